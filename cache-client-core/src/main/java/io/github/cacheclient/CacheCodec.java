@@ -1,0 +1,27 @@
+package io.github.cacheclient;
+
+import java.lang.reflect.Type;
+
+/**
+ * Turns values into UTF-8 JSON and back. Absence, expiry and leases are not its concern. Implementations are
+ * thread-safe.
+ */
+public interface CacheCodec {
+
+    /** Returns the codec for one declared type. The client keeps the result, so this may be slow. */
+    <V> Binding<V> bind(Type type);
+
+    /**
+     * The codec for one declared type.
+     *
+     * @param <V> the declared type
+     */
+    interface Binding<V> {
+
+        /** Returns one JSON value, or throws if {@link #decode} would not give {@code value} back. */
+        byte[] encode(V value);
+
+        /** Returns a value that shares nothing mutable with any other. Any exception makes the entry a miss. */
+        V decode(byte[] json, int offset, int length);
+    }
+}

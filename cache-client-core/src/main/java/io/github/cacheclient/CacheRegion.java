@@ -1,0 +1,74 @@
+package io.github.cacheclient;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything under one key prefix, read by the region's strategy and TTL. Thread-safe, and bound by the promises of
+ * {@link CacheClient}.
+ *
+ * @param <ID> the id, whose {@code toString()} completes the key
+ * @param <V> the cached value
+ */
+public interface CacheRegion<ID, V> {
+
+    /** Returns the cached value, else the loader's; {@code null} if there is no such row. */
+    @Nullable
+    V get(ID id, Function<ID, @Nullable V> loader);
+
+    /**
+     * Returns the values of {@code ids} in the order asked, without the ids that have no row.
+     *
+     * <p>Each 1,000 distinct ids cost one round trip for the hits and one loader call with the missing ids. An id that
+     * the loader leaves out is cached as absent. Ids that another caller is loading are awaited afterwards, and take a
+     * further loader call only if that load comes to nothing.
+     */
+    Map<ID, V> getAll(Collection<ID> ids, Function<Set<ID>, Map<ID, V>> loader);
+
+    /** Stores a value as {@link CacheClient#set} does, and adds the id to the region's filter. */
+    void put(ID id, @Nullable V value);
+
+    /** Evicts a key as {@link CacheClient#evict} does, and adds the id to the region's filter. */
+    void evict(ID id);
+
+    /**
+     * Evicts every string key under the prefix, except those of regions nested under it that this client knows. Blocks
+     * while it scans Redis. It is deferred by a transaction and queued by an outage, as an eviction is.
+     *
+     * @return how many keys were removed before it returned
+     */
+    long clear();
+
+    /**
+     * Loads the ids that are neither cached nor being loaded elsewhere, a chunk at a time, in constant memory. With
+     * Redis out of reach it loads nothing. A loader's exception ends it; earlier chunks stay cached.
+     *
+     * @throws IllegalStateException inside a transaction, whose rows may not be cached
+     */
+    WarmUpResult warmUp(Iterable<ID> ids, Function<Set<ID>, Map<ID, V>> loader);
+
+    /**
+     * Replaces the region's Bloom filter, for all instances, with one that holds {@code allIds}. The supplier must run
+     * its query when it is called, not before; the stream is closed afterwards. Ids added meanwhile are kept.
+     *
+     * @return false if the new filter was not installed, because Redis was out of reach, lost the half-built filter,
+     *     or a later rebuild took over
+     * @throws IllegalStateException if the region has no filter, or inside a transaction, whose snapshot may lack ids
+     */
+    boolean rebuildFilter(Supplier<Stream<ID>> allIds);
+
+    /**
+     * What a warm-up did with each id.
+     *
+     * @param loaded ids whose value it loaded and stored
+     * @param absent ids that it found to have no row
+     * @param skipped ids that were cached already, or being loaded by someone else
+     * @param failed ids left uncached, because Redis was out of reach or the key was evicted during the load
+     */
+    record WarmUpResult(long loaded, long absent, long skipped, long failed) {}
+}

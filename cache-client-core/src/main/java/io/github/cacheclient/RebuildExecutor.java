@@ -1,0 +1,44 @@
+package io.github.cacheclient;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Runs the background rebuilds of {@link Strategy#LOGICAL_EXPIRE}. To use a pool of your own, pass
+ * {@code pool::execute}.
+ *
+ * <p>This is not an {@link java.util.concurrent.Executor}, because a bean of that type would switch off Spring Boot's
+ * own task executor.
+ */
+@FunctionalInterface
+public interface RebuildExecutor extends AutoCloseable {
+
+    /** The default: at most 10 daemon threads, started on demand, and 1,000 waiting rebuilds. */
+    static RebuildExecutor bounded() {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("cache-client-rebuild-");
+        threads.setDaemon(true);
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(10, 10, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(1_000), threads);
+        pool.allowCoreThreadTimeOut(true);
+        return new RebuildExecutor() {
+            @Override
+            public void execute(Runnable rebuild) {
+                pool.execute(rebuild);
+            }
+
+            @Override
+            public void close() {
+                pool.shutdownNow();
+            }
+        };
+    }
+
+    /** Runs {@code rebuild} on another thread, or throws to reject it; the stale value is served either way. */
+    void execute(Runnable rebuild);
+
+    /** Stops the executor's threads. Whoever made the executor calls this. */
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,174 @@
+package io.github.cacheclient;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a region, or of every prefix that no region names. Immutable: start from {@link #defaults()}, and
+ * each {@code with} method returns a changed copy or throws {@link IllegalArgumentException}, naming the setting.
+ */
+public final class RegionSettings {
+    /** The {@link #maxStale()} that never ends. Such keys have no Redis TTL. */
+    public static final Duration UNLIMITED = ChronoUnit.FOREVER.getDuration();
+
+    private Duration ttl = Duration.ofMinutes(30);
+    private Duration nullTtl = Duration.ofMinutes(2);
+    private double jitter = 0.1;
+    private Strategy strategy = Strategy.MUTEX;
+    private Duration maxStale = Duration.ofHours(1);
+    private Duration loadTimeout = Duration.ofSeconds(30);
+    private int maxConcurrentLoads = 32;
+    private long localMaxBytes;
+    private @Nullable Bloom bloom;
+
+    private RegionSettings() {}
+
+    /** Returns the defaults, which each accessor states. */
+    public static RegionSettings defaults() {
+        return new RegionSettings();
+    }
+
+    /** The longest that a value counts as fresh, unless the call gives a TTL. 30 minutes. */
+    public Duration ttl() {
+        return ttl;
+    }
+
+    /** The longest that "no such row" is cached; never longer than the call's TTL. 2 minutes. */
+    public Duration nullTtl() {
+        return nullTtl;
+    }
+
+    /** The largest share that is taken off a TTL at random. 0.1. */
+    public double jitter() {
+        return jitter;
+    }
+
+    /** The strategy of {@link CacheRegion} and {@code @Cacheable}. Mutex. */
+    public Strategy strategy() {
+        return strategy;
+    }
+
+    /** How long a logically expired value may still be served. 1 hour. */
+    public Duration maxStale() {
+        return maxStale;
+    }
+
+    /** Bounds every wait, and how long a lease is renewed. 30 seconds. */
+    public Duration loadTimeout() {
+        return loadTimeout;
+    }
+
+    /** How many loaders run at once in this instance. 32. */
+    public int maxConcurrentLoads() {
+        return maxConcurrentLoads;
+    }
+
+    /** The memory that the local tier may take; 0, the default, when the region has none. */
+    public long localMaxBytes() {
+        return localMaxBytes;
+    }
+
+    /** The region's Bloom filter; null, the default, when it has none. */
+    public @Nullable Bloom bloom() {
+        return bloom;
+    }
+
+    /** Sets {@link #ttl()}. */
+    public RegionSettings withTtl(Duration value) {
+        return with(copy -> copy.ttl = Settings.atLeast("ttl", value, 1));
+    }
+
+    /** Sets {@link #nullTtl()}. */
+    public RegionSettings withNullTtl(Duration value) {
+        return with(copy -> copy.nullTtl = Settings.atLeast("null-ttl", value, 1));
+    }
+
+    /** Sets {@link #jitter()}. */
+    public RegionSettings withJitter(double value) {
+        Settings.require(value >= 0 && value < 1, "jitter", value, "use a share from 0 to below 1, such as 0.1");
+        return with(copy -> copy.jitter = value);
+    }
+
+    /** Sets {@link #strategy()}. */
+    public RegionSettings withStrategy(Strategy value) {
+        return with(copy -> copy.strategy = Settings.present("strategy", value));
+    }
+
+    /** Sets {@link #maxStale()}, which may be {@link #UNLIMITED}. */
+    public RegionSettings withMaxStale(Duration value) {
+        return with(copy -> copy.maxStale = UNLIMITED.equals(value) ? value : Settings.atLeast("max-stale", value, 0));
+    }
+
+    /** Sets {@link #loadTimeout()}. */
+    public RegionSettings withLoadTimeout(Duration value) {
+        return with(copy -> copy.loadTimeout = Settings.atLeast("load-timeout", value, 1));
+    }
+
+    /** Sets {@link #maxConcurrentLoads()}. */
+    public RegionSettings withMaxConcurrentLoads(int value) {
+        Settings.require(value > 0, "max-concurrent-loads", value, "use 1 or more");
+        return with(copy -> copy.maxConcurrentLoads = value);
+    }
+
+    /** Turns the local tier on, with 32 MiB. Another instance's eviction then arrives a moment late. */
+    public RegionSettings withLocalTier() {
+        return withLocalTier(32L << 20);
+    }
+
+    /** Turns the local tier on, with about {@code maxBytes} of heap. */
+    public RegionSettings withLocalTier(long maxBytes) {
+        Settings.require(maxBytes >= 1024, "local.max-size", maxBytes + " bytes", "use 1KB or more, such as 32MB");
+        return with(copy -> copy.localMaxBytes = maxBytes);
+    }
+
+    /** Turns the Bloom filter on. It rejects nothing until {@link CacheRegion#rebuildFilter} has run. */
+    public RegionSettings withBloom(Bloom value) {
+        return with(copy -> copy.bloom = Settings.present("bloom", value));
+    }
+
+    private RegionSettings with(Consumer<RegionSettings> change) {
+        RegionSettings copy = new RegionSettings();
+        copy.ttl = ttl;
+        copy.nullTtl = nullTtl;
+        copy.jitter = jitter;
+        copy.strategy = strategy;
+        copy.maxStale = maxStale;
+        copy.loadTimeout = loadTimeout;
+        copy.maxConcurrentLoads = maxConcurrentLoads;
+        copy.localMaxBytes = localMaxBytes;
+        copy.bloom = bloom;
+        change.accept(copy);
+        return copy;
+    }
+
+    /**
+     * The size and life of a Bloom filter.
+     *
+     * @param expectedIds how many ids it is sized for, up to 100 million
+     * @param falsePositiveRate the share of unknown ids that pass when it holds that many
+     * @param maxAge how long after a rebuild it is trusted
+     */
+    public record Bloom(int expectedIds, double falsePositiveRate, Duration maxAge) {
+        /** Checks each part. */
+        public Bloom {
+            Settings.require(
+                    expectedIds > 0 && expectedIds <= 100_000_000,
+                    "bloom.expected-ids",
+                    expectedIds,
+                    "use 1 to 100000000");
+            Settings.require(
+                    falsePositiveRate >= 1e-9 && falsePositiveRate <= 0.5,
+                    "bloom.false-positive-rate",
+                    falsePositiveRate,
+                    "use a share from 0.000000001 to 0.5, such as 0.001");
+            Settings.atLeast("bloom.max-age", maxAge, 1);
+        }
+
+        /** A filter with a false-positive rate of 0.001, trusted for 24 hours. */
+        public Bloom(int expectedIds) {
+            this(expectedIds, 0.001, Duration.ofHours(24));
+        }
+    }
+}

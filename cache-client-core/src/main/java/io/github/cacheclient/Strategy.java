@@ -1,0 +1,16 @@
+package io.github.cacheclient;
+
+/** What a read does about a missing or expired key. Each strategy reads what the others stored. */
+public enum Strategy {
+    /** Loads without waiting for another instance. Callers in one instance still share a load. */
+    PASS_THROUGH,
+
+    /** One caller across all instances loads; the others wait for its result. */
+    MUTEX,
+
+    /**
+     * As {@link #MUTEX} for a missing key. An expired value is returned at once, for up to {@code max-stale}, while one
+     * instance rebuilds it in the background.
+     */
+    LOGICAL_EXPIRE
+}
