@@ -12,6 +12,7 @@
   <description>Redis cache-aside for Spring Boot that stays fresh after an eviction and answers when Redis does not.</description>
 
   <modules>
+    <module>cache-client-testkit</module>
     <module>cache-client-core</module>
   </modules>
 
