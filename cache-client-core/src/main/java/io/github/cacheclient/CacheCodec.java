@@ -1,5 +1,7 @@
 package io.github.cacheclient;
 
+import io.github.cacheclient.internal.value.HutoolCodec;
+import io.github.cacheclient.internal.value.JacksonCodec;
 import java.lang.reflect.Type;
 
 /**
@@ -7,6 +9,23 @@ import java.lang.reflect.Type;
  * thread-safe.
  */
 public interface CacheCodec {
+
+    /**
+     * Returns the default codec. It stores a value's fields with a Jackson mapper of its own, and refuses a value that
+     * would come back changed. It also reads what Hutool wrote.
+     */
+    static CacheCodec jackson() {
+        return new JacksonCodec();
+    }
+
+    /**
+     * Returns the codec of interop mode, which writes and reads with Hutool's {@code JSONUtil}, at Hutool's precision.
+     *
+     * @throws IllegalStateException if Hutool is not on the class path
+     */
+    static CacheCodec hutool() {
+        return new HutoolCodec();
+    }
 
     /** Returns the codec for one declared type. The client keeps the result, so this may be slow. */
     <V> Binding<V> bind(Type type);

@@ -1,0 +1,225 @@
+package io.github.cacheclient.internal.value;
+
+import io.github.cacheclient.internal.value.Layout.Slot;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.objenesis.instantiator.ObjectInstantiator;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Plans, once, how to copy one decoded value. Immutable parts are shared, and beans, dates, arrays and the usual
+ * containers are copied directly. A value with any other part is decoded again for each caller.
+ */
+final class Copier {
+    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    private int depth;
+
+    private Copier() {}
+
+    /** A source of one part of a copy. */
+    private interface Part {
+        @Nullable
+        Object get();
+    }
+
+    private record Shared(@Nullable Object get) implements Part {}
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // The copy of a V is a V, and not null.
+    static <V> Supplier<V> of(V value, Supplier<V> decoder) {
+        try {
+            Part part = new Copier().plan(value);
+            return () -> (V) part.get();
+        } catch (Refusal notSimple) {
+            return decoder;
+        }
+    }
+
+    private Part plan(@Nullable Object value) {
+        if (value == null || value instanceof Class || Scalars.isImmutable(value.getClass())) {
+            return new Shared(value);
+        }
+        require(++depth <= Guard.MAX_DEPTH);
+        Part part = switch (Kind.of(value.getClass())) {
+            case BEAN -> bean(value);
+            case ARRAY -> array(value);
+            case COLLECTION -> collection((Collection<?>) value);
+            case MAP -> map((Map<?, ?>) value);
+            case OPTIONAL -> optional((Optional<?>) value);
+            case LEAF -> date(value);
+        };
+        depth--;
+        // Two references to one mutable object would become two objects.
+        require(part instanceof Shared || seen.add(value));
+        return part;
+    }
+
+    private Part bean(Object bean) {
+        Layout layout = Layout.of(bean.getClass()).complete();
+        List<Slot> slots = new ArrayList<>();
+        List<Part> parts = new ArrayList<>();
+        boolean allFinal = true;
+        for (Slot slot : layout.all()) {
+            int modifiers = slot.field().getModifiers();
+            allFinal &= Modifier.isFinal(modifiers);
+            if (Scalars.isAlwaysImmutable(slot.field().getType())) {
+                continue;
+            }
+            Object value = slot.get(bean);
+            // A transient field holds what a constructor put there, which may be a lock, a service or a parent.
+            require(!Modifier.isTransient(modifiers) || value == null || Kind.of(value.getClass()) == Kind.LEAF);
+            Part part = plan(value);
+            if (!(part instanceof Shared)) {
+                slots.add(slot);
+                parts.add(part);
+            }
+        }
+        if (allFinal && parts.isEmpty()) {
+            return new Shared(bean);
+        }
+        return bean.getClass().isRecord()
+                ? rebuilt(bean, layout, slots, parts)
+                : new BeanCopy(bean, layout, slots.toArray(Slot[]::new), parts.toArray(Part[]::new));
+    }
+
+    private static Part rebuilt(Object value, Layout layout, List<Slot> slots, List<Part> parts) {
+        Creator creator = Creator.of(value.getClass());
+        Part[] components = layout.stored().stream()
+                .map(slot -> slots.contains(slot) ? parts.get(slots.indexOf(slot)) : new Shared(slot.get(value)))
+                .toArray(Part[]::new);
+        return () -> creator.create(fill(new Object[components.length], components));
+    }
+
+    private Part array(Object array) {
+        Class<?> component = array.getClass().getComponentType();
+        int length = Array.getLength(array);
+        if (array instanceof Object[] elements) {
+            Part[] parts = planAll(Arrays.asList(elements));
+            return () -> fill((Object[]) Array.newInstance(component, length), parts);
+        }
+        return () -> {
+            Object copy = Array.newInstance(component, length);
+            System.arraycopy(array, 0, copy, 0, length);
+            return copy;
+        };
+    }
+
+    private Part collection(Collection<?> values) {
+        Part[] parts = planAll(values);
+        boolean list = values.getClass() == ArrayList.class;
+        if (allShared(parts) && isUnchangeable(values)) {
+            return new Shared(values);
+        }
+        require(list || values.getClass() == LinkedHashSet.class);
+        if (list && allShared(parts)) {
+            return ((ArrayList<?>) values)::clone;
+        }
+        IntFunction<Collection<@Nullable Object>> empty = list ? ArrayList::new : size -> new LinkedHashSet<>(size * 2);
+        return () -> {
+            Collection<@Nullable Object> copy = empty.apply(parts.length);
+            for (Part part : parts) {
+                copy.add(part.get());
+            }
+            return copy;
+        };
+    }
+
+    private Part map(Map<?, ?> map) {
+        Part[] keys = planAll(map.keySet());
+        Part[] values = planAll(map.values());
+        if (allShared(keys) && allShared(values) && isUnchangeable(map)) {
+            return new Shared(map);
+        }
+        require(map.getClass() == LinkedHashMap.class || map.getClass() == HashMap.class);
+        return () -> {
+            Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>(keys.length * 4 / 3 + 1);
+            for (int i = 0; i < keys.length; i++) {
+                copy.put(keys[i].get(), values[i].get());
+            }
+            return copy;
+        };
+    }
+
+    private Part optional(Optional<?> optional) {
+        Part content = plan(optional.orElse(null));
+        return content instanceof Shared ? new Shared(optional) : () -> Optional.ofNullable(content.get());
+    }
+
+    private static Part date(Object value) {
+        require(value instanceof Date && Kind.isJdk(value.getClass()));
+        return ((Date) value)::clone;
+    }
+
+    private Part[] planAll(Collection<?> values) {
+        return values.stream().map(this::plan).toArray(Part[]::new);
+    }
+
+    private static @Nullable Object[] fill(@Nullable Object[] target, Part[] parts) {
+        for (int i = 0; i < parts.length; i++) {
+            target[i] = parts[i].get();
+        }
+        return target;
+    }
+
+    private static boolean allShared(Part[] parts) {
+        return Arrays.stream(parts).allMatch(Shared.class::isInstance);
+    }
+
+    /** Recognises {@code List.of} and its kin. An unmodifiable view is not enough, as its source can change. */
+    private static boolean isUnchangeable(Object container) {
+        String name = container.getClass().getName();
+        return name.startsWith("java.util.ImmutableCollections$") || name.startsWith("java.util.Collections$Empty");
+    }
+
+    private static void require(boolean simple) {
+        if (!simple) {
+            throw new Refusal("cannot be copied directly");
+        }
+    }
+
+    private static final class BeanCopy implements Part {
+        private final Object source;
+        private final ObjectInstantiator<?> allocator;
+        private final MethodHandle fieldCopy;
+        private final Slot[] slots;
+        private final Part[] parts;
+
+        BeanCopy(Object source, Layout layout, Slot[] slots, Part[] parts) {
+            this.source = source;
+            this.allocator = layout.allocator();
+            this.fieldCopy = layout.fieldCopy();
+            this.slots = slots;
+            this.parts = parts;
+        }
+
+        @Override
+        public Object get() {
+            Object copy = allocator.newInstance();
+            try {
+                fieldCopy.invokeExact(copy, source);
+            } catch (Throwable e) {
+                ReflectionUtils.rethrowRuntimeException(e);
+            }
+            for (int i = 0; i < slots.length; i++) {
+                slots[i].set(copy, parts[i].get());
+            }
+            return copy;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.github.cacheclient.internal.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import cn.hutool.core.convert.Convert;
+import cn.hutool.json.JSONUtil;
+import io.github.cacheclient.CacheCodec;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Makes the calls that a hand-written cache class makes, so that either reads what the other wrote. */
+final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.EnvelopeWriter {
+    private final Type type;
+    private volatile boolean readable;
+
+    HutoolBinding(Type type) {
+        this.type = type;
+    }
+
+    @Override
+    public byte[] encode(V given) {
+        Object value = Guard.check(given);
+        byte[] json = write(() -> isDocument(value) ? JSONUtil.toJsonStr(value) : scalar(value));
+        if (!readable) {
+            decode(json, 0, json.length);
+            readable = true;
+        }
+        return json;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public byte[] encodeExpiring(Object given, long expireAtMillis) {
+        if (!readable) {
+            encode((V) given);
+        }
+        Expiring envelope = new Expiring(expireAtMillis, Guard.check(given));
+        return write(() -> JSONUtil.toJsonStr(envelope));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public V decode(byte[] json, int offset, int length) {
+        String text = new String(json, offset, length, UTF_8);
+        try {
+            return (V) Objects.requireNonNull(read(text));
+        } catch (RuntimeException e) {
+            throw Refusal.behind(e, "cannot be read back by Hutool");
+        }
+    }
+
+    private Object read(String text) {
+        if (type == String.class && isBare(text)) {
+            return text;
+        }
+        String json = text.strip();
+        if (json.startsWith("{")) {
+            return JSONUtil.parseObj(json).toBean(type);
+        } else if (json.startsWith("[")) {
+            return JSONUtil.parseArray(json).toBean(type);
+        } else if (json.equals("null")) {
+            throw new Refusal("is null");
+        }
+        return Convert.convert(type, JSONUtil.parseArray("[" + json + "]").get(0));
+    }
+
+    private static boolean isDocument(Object value) {
+        return value instanceof String text ? isBare(text) : Kind.of(value.getClass()) != Kind.LEAF;
+    }
+
+    /** Hutool stores a string without quotes. We add them where it would pass for an absence, a lease or quoted text. */
+    private static boolean isBare(String text) {
+        return !text.isEmpty() && text.charAt(0) > '"' && !text.equals("null");
+    }
+
+    /** What Hutool makes of a lone number or date depends on its version; inside an array it does not. */
+    private static String scalar(Object value) {
+        String array = JSONUtil.toJsonStr(List.of(value));
+        return array.substring(1, array.length() - 1);
+    }
+
+    private static byte[] write(Supplier<String> hutool) {
+        try {
+            return hutool.get().getBytes(UTF_8);
+        } catch (RuntimeException e) {
+            throw Refusal.behind(e, "cannot be written by Hutool");
+        }
+    }
+
+    /** The envelope as a bean, so that Hutool orders its members as it does for the hand-written one. */
+    public static final class Expiring {
+        public final long expireTime;
+        public final Object data;
+
+        Expiring(long expireTime, Object data) {
+            this.expireTime = expireTime;
+            this.data = data;
+        }
+    }
+}
