@@ -1,0 +1,75 @@
+package io.github.cacheclient.internal.redis;
+
+import io.github.cacheclient.CacheClientException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for replies. It gives up when the node has been silent for the timeout; while replies to earlier requests keep
+ * coming, it waits up to ten times that. An interrupt is kept for later, since the wait is short and an eviction must
+ * know its outcome.
+ */
+final class Patience {
+    private static final int YIELDS = 2;
+    private static final int BUSY_TIMEOUTS = 10;
+    private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
+
+    private final long timeout;
+    private final RedisFailure timedOut;
+
+    Patience(Duration timeout) {
+        this.timeout = timeout.toNanos();
+        this.timedOut = RedisFailure.unanswered("no reply within " + timeout.toMillis() + " ms");
+    }
+
+    /**
+     * Returns the reply, or throws {@link RedisFailure}.
+     *
+     * @param since when the request was sent; requests sent together share it, and so share one timeout
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; the wait below is what is relied on.
+    <T> @Nullable T await(CompletableFuture<T> reply, @Nullable Node node, long since) {
+        // Under load the reply is often a few time slices away, and yielding is cheaper than being parked and woken.
+        for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
+            Thread.yield();
+        }
+        boolean interrupted = false;
+        boolean excused = false;
+        long limit = since + timeout;
+        try {
+            while (true) {
+                long left = reply.isDone() ? 0 : limit - System.nanoTime();
+                try {
+                    return reply.get(left, TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                } catch (TimeoutException e) {
+                    long now = System.nanoTime();
+                    long silentUntil = node == null ? now : node.pipeline.lastReply() + timeout;
+                    if (silentUntil - now > 0 && now - since < BUSY_TIMEOUTS * timeout) {
+                        limit = silentUntil;
+                    } else if (left > 0 && now - limit > PAUSE_NANOS && !excused) {
+                        // We overslept, so this JVM was paused, and the reply may be lying in the socket.
+                        excused = true;
+                        limit = now + PAUSE_NANOS;
+                    } else {
+                        throw timedOut;
+                    }
+                } catch (ExecutionException | CancellationException e) {
+                    throw e.getCause() instanceof CacheClientException wrongType
+                            ? new CacheClientException(String.valueOf(wrongType.getMessage()), null)
+                            : RedisFailure.of(e);
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.github.cacheclient.internal.redis;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The last writes sent to one node. Replication and persistence lag, so its successor may not have them. */
+final class RecentWrites {
+    private static final long WINDOW_NANOS = Duration.ofSeconds(60).toNanos();
+    private static final int LIMIT = 50_000;
+
+    private final Deque<Entry> entries = new ArrayDeque<>();
+
+    /** Remembers a write by the action that queues its eviction. */
+    synchronized void add(Runnable requeue) {
+        long now = System.nanoTime();
+        while (entries.size() >= LIMIT || (!entries.isEmpty() && now - entries.getFirst().at > WINDOW_NANOS)) {
+            entries.removeFirst();
+        }
+        entries.addLast(new Entry(now, requeue));
+    }
+
+    /** Queues the evictions of the last minute in which the node answered, and says whether there were any. */
+    boolean repeat(long lastReply) {
+        List<Entry> due;
+        synchronized (this) {
+            due = entries.stream()
+                    .filter(entry -> lastReply - entry.at <= WINDOW_NANOS)
+                    .toList();
+            entries.clear();
+        }
+        due.forEach(entry -> entry.requeue.run());
+        return !due.isEmpty();
+    }
+
+    private record Entry(long at, Runnable requeue) {}
+}

@@ -1,0 +1,56 @@
+package io.github.cacheclient.internal.redis;
+
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** One command or script call. Immutable, so it can be sent again. Its first key decides the node. */
+public final class Request {
+    static final String GET = "GET";
+
+    final String command;
+    final @Nullable Script script;
+    final @Nullable Key key;
+    final byte[][] args;
+
+    /** About how many bytes it moves, out and back. */
+    final int weight;
+
+    private Request(String command, @Nullable Script script, int replyBytes, Object... parts) {
+        this.command = command;
+        this.script = script;
+        this.key = parts.length > 0 && parts[0] instanceof Key first ? first : null;
+        this.args = new byte[parts.length][];
+        int total = replyBytes;
+        for (int i = 0; i < parts.length; i++) {
+            args[i] = bytes(parts[i]);
+            total += args[i].length;
+        }
+        this.weight = total;
+    }
+
+    /** A command whose arguments are keys, byte arrays, or anything else as text. */
+    public static Request of(String command, Object... args) {
+        return new Request(command, null, 0, args);
+    }
+
+    public static Request of(Script script, Object... keysThenArgs) {
+        return new Request("EVALSHA", script, 0, keysThenArgs);
+    }
+
+    /** A read that may go out in an MGET with others. It then finds nothing in a key of another type. */
+    public static Request get(Key key, int expectedBytes) {
+        return new Request(GET, null, Math.max(1, expectedBytes), key);
+    }
+
+    /** Whether it was made by {@link #get}. */
+    boolean shareable() {
+        return command.equals(GET) && weight > args[0].length;
+    }
+
+    public static byte[] bytes(Object part) {
+        if (part instanceof Key key) {
+            return key.bytes;
+        }
+        return part instanceof byte[] raw ? raw : part.toString().getBytes(StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,21 @@
+package io.github.cacheclient.internal.redis;
+
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every node of one client shares.
+ *
+ * @param invalidations who wants to hear of changed keys; null if nobody does
+ * @param canaryPrefix the start of this client's canary keys
+ * @param canary a key under that prefix on the given master
+ */
+record Site(
+        Driver driver,
+        Threads threads,
+        Duration timeout,
+        Duration connectTimeout,
+        @Nullable Invalidations invalidations,
+        Key canaryPrefix,
+        Function<Address, Key> canary) {}
