@@ -1,0 +1,120 @@
+package io.github.cacheclient.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Tracking;
+import io.github.cacheclient.internal.value.Stored;
+import io.github.cacheclient.internal.value.ValueType;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One region's copies of what Redis holds. It is filled only by reads from Redis, and an entry is served only while the
+ * tracking of the link that read it is proven, and until the key's own expiry, which Redis may announce late.
+ *
+ * <p>A reader puts a placeholder before it asks Redis, and afterwards replaces only that placeholder. An invalidation
+ * that overtakes the reply removes the placeholder, so the reply is dropped.
+ */
+public final class LocalTier {
+    /** The heap that a decoded value takes for each byte of its JSON, and what an entry takes besides. */
+    private static final int HEAP_PER_BYTE = 3;
+
+    private static final int ENTRY_BYTES = 256;
+    private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(1);
+
+    final Key prefix;
+    private final Cache<Key, Entry> entries;
+
+    public LocalTier(Key prefix, long maxBytes) {
+        this.prefix = prefix;
+        this.entries = Caffeine.newBuilder()
+                .maximumWeight(maxBytes)
+                .weigher((Key key, Entry entry) ->
+                        ENTRY_BYTES + HEAP_PER_BYTE * (key.text().length() + entry.bytes))
+                .executor(Runnable::run)
+                .build();
+    }
+
+    /** The source of a caller's own copies of the value, which yields null for "no such row"; null on a miss. */
+    @SuppressWarnings("unchecked") // An entry serves only the type that filled it.
+    public <V> @Nullable Supplier<@Nullable V> get(Key key, ValueType<V> type) {
+        Entry entry = entries.getIfPresent(key);
+        return entry != null && entry.serves(type) ? (Supplier<@Nullable V>) entry.copies : null;
+    }
+
+    /** Call before asking Redis. Returns the placeholder to {@link #fill} or {@link #cancel}, if the key may be kept. */
+    public @Nullable Entry reserve(Key key, ValueType<?> type, @Nullable Tracking tracking) {
+        if (tracking == null || !tracking.proven(System.nanoTime()) || !key.startsWith(prefix)) {
+            return null;
+        }
+        // Readers share a placeholder; if each replaced the last, a hot key would never be filled.
+        Entry entry = entries.asMap()
+                .compute(
+                        key,
+                        (unused, old) ->
+                                old != null && (old.serves(type) || (old.type == null && old.tracking == tracking))
+                                        ? old
+                                        : new Entry(tracking, null, () -> null, 0, 0));
+        return entry.type == null ? entry : null;
+    }
+
+    /**
+     * Keeps what Redis answered, and returns the reader's own copy.
+     *
+     * @param ttlMillis the key's PTTL, asked at {@code askedAt}
+     */
+    public <V> @Nullable V fill(
+            Key key, Entry placeholder, ValueType<V> type, Stored<V> stored, int bytes, long ttlMillis, long askedAt) {
+        long fresh = Math.min(stored.expireAt() - System.currentTimeMillis(), LONGEST_MILLIS);
+        long life = ttlMillis == -1 ? fresh : Math.min(ttlMillis, fresh);
+        if (life <= 0) {
+            cancel(key, placeholder);
+            return stored.value();
+        }
+        Supplier<@Nullable V> copies = stored.value() == null ? () -> null : type.copier(stored);
+        long expiresAt = askedAt + TimeUnit.MILLISECONDS.toNanos(life);
+        entries.asMap().replace(key, placeholder, new Entry(placeholder.tracking, type, copies, bytes, expiresAt));
+        return copies.get();
+    }
+
+    /** Removes the placeholder, unless it has been filled. */
+    public void cancel(Key key, Entry placeholder) {
+        entries.asMap().remove(key, placeholder);
+    }
+
+    public long size() {
+        return entries.estimatedSize();
+    }
+
+    void invalidate(Key key) {
+        entries.invalidate(key);
+    }
+
+    void invalidateAll() {
+        entries.invalidateAll();
+    }
+
+    /** A value or, without a type, a placeholder. Compared by identity. */
+    public static final class Entry {
+        private final Tracking tracking;
+        private final @Nullable ValueType<?> type;
+        private final Supplier<?> copies;
+        private final int bytes;
+        private final long expiresAt;
+
+        private Entry(Tracking tracking, @Nullable ValueType<?> type, Supplier<?> copies, int bytes, long expiresAt) {
+            this.tracking = tracking;
+            this.type = type;
+            this.copies = copies;
+            this.bytes = bytes;
+            this.expiresAt = expiresAt;
+        }
+
+        private boolean serves(ValueType<?> wanted) {
+            long now = System.nanoTime();
+            return type == wanted && expiresAt - now > 0 && tracking.proven(now);
+        }
+    }
+}

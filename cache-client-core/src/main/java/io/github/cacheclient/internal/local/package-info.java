@@ -1,0 +1,5 @@
+/** The in-memory tier that Redis invalidates. */
+@NullMarked
+package io.github.cacheclient.internal.local;
+
+import org.jspecify.annotations.NullMarked;
