@@ -1,0 +1,173 @@
+package io.github.cacheclient;
+
+import io.github.cacheclient.internal.read.ClientConfig;
+import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.read.Transactions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/**
+ * Builds a {@link CacheClient} without Spring Boot. A bad setting fails at once with {@link IllegalArgumentException},
+ * whose message starts with the setting's property name. Not thread-safe.
+ */
+public final class CacheClientBuilder {
+    private final StringRedisTemplate template;
+    private final List<ClientConfig.NamedRegion> regions = new ArrayList<>();
+    private RegionSettings defaults = RegionSettings.defaults();
+    private Duration lease = Duration.ofSeconds(3);
+    private Duration redisTimeout = Duration.ofMillis(500);
+    private Duration outageTtl = Duration.ofSeconds(1);
+    private boolean interop;
+    private @Nullable CacheCodec codec;
+    private @Nullable RebuildExecutor rebuildExecutor;
+    private LockHelper lockHelper = LockHelper.setNx();
+    private TtlJitter ttlJitter = TtlJitter.uniform();
+    private TaskDecorator taskDecorator = task -> task;
+    private LoadObserver loadObserver = (region, load) -> load.get();
+
+    CacheClientBuilder(StringRedisTemplate template) {
+        this.template = Settings.present("template", template);
+    }
+
+    /**
+     * Lets every client see when {@code manager}'s transactions begin, without which a value loaded inside one is never
+     * cached. Call it before the manager is used; the starter does so for every manager bean.
+     *
+     * @return false if the manager cannot tell, as before Spring 6.1
+     */
+    public static boolean watchTransactions(PlatformTransactionManager manager) {
+        return Transactions.watch(Settings.present("manager", manager));
+    }
+
+    /** Sets the settings of prefixes that no region names. They cannot have a local tier or a filter. */
+    public CacheClientBuilder defaults(RegionSettings settings) {
+        boolean plain = Settings.present("defaults", settings).localMaxBytes() == 0 && settings.bloom() == null;
+        Settings.require(plain, "defaults", "given a local tier or a filter", "set those on a region");
+        this.defaults = settings;
+        return this;
+    }
+
+    /** Gives {@code keyPrefix} settings, a load cap and counters of its own. Nothing is taken from the defaults. */
+    public CacheClientBuilder region(String name, String keyPrefix, RegionSettings settings) {
+        Settings.require(
+                !Settings.present("name", name).isBlank() && !name.equals(ClientConfig.UNNAMED),
+                "regions",
+                "given the name '" + name + "'",
+                "choose another, since this one stands for the prefixes that no region names");
+        String property = "regions." + name + ".key-prefix";
+        Settings.require(
+                !Settings.present(property, keyPrefix).isBlank(), property, "empty", "use one such as 'cache:shop:'");
+        for (ClientConfig.NamedRegion other : regions) {
+            Settings.require(!other.name().equals(name), "regions." + name, "given twice", "keep one");
+            Settings.require(
+                    !other.keyPrefix().equals(keyPrefix),
+                    property,
+                    "'" + keyPrefix + "', as in region " + other.name(),
+                    "give each region a prefix of its own");
+        }
+        regions.add(new ClientConfig.NamedRegion(name, keyPrefix, Settings.present("settings", settings)));
+        return this;
+    }
+
+    /** Sets how soon a dead loader is replaced. 3 seconds by default, and at least 100 ms. */
+    public CacheClientBuilder lease(Duration value) {
+        this.lease = Settings.atLeast("lease", value, 100);
+        return this;
+    }
+
+    /** Sets how long Redis may stay silent before a call goes on without it. 500 ms by default, and at least 10. */
+    public CacheClientBuilder redisTimeout(Duration value) {
+        this.redisTimeout = Settings.atLeast("redis-timeout", value, 10);
+        return this;
+    }
+
+    /** Sets how long a value loaded during an outage is reused in this JVM. 1 second by default; may be zero. */
+    public CacheClientBuilder outageTtl(Duration value) {
+        this.outageTtl = Settings.atLeast("outage-ttl", value, 0);
+        return this;
+    }
+
+    /** Shares keys with code that reads them directly: Hutool writes the values, and leases move to side keys. */
+    public CacheClientBuilder interop(boolean value) {
+        this.interop = value;
+        return this;
+    }
+
+    /** Replaces the codec. */
+    public CacheClientBuilder codec(CacheCodec value) {
+        this.codec = Settings.present("codec", value);
+        return this;
+    }
+
+    /** Replaces the executor of background rebuilds. The client does not close one that it is given. */
+    public CacheClientBuilder rebuildExecutor(RebuildExecutor value) {
+        this.rebuildExecutor = Settings.present("rebuildExecutor", value);
+        return this;
+    }
+
+    /** Replaces the lock helper. */
+    public CacheClientBuilder lockHelper(LockHelper value) {
+        this.lockHelper = Settings.present("lockHelper", value);
+        return this;
+    }
+
+    /** Replaces the jitter policy. */
+    public CacheClientBuilder ttlJitter(TtlJitter value) {
+        this.ttlJitter = Settings.present("ttlJitter", value);
+        return this;
+    }
+
+    /**
+     * Carries the caller's context, such as a tenant, into background rebuilds. The MDC, and whatever Micrometer's
+     * context propagation knows, are carried without one.
+     */
+    public CacheClientBuilder taskDecorator(TaskDecorator value) {
+        this.taskDecorator = Settings.present("taskDecorator", value);
+        return this;
+    }
+
+    /** Wraps each loader call, to time or trace it. */
+    public CacheClientBuilder loadObserver(LoadObserver value) {
+        this.loadObserver = Settings.present("loadObserver", value);
+        return this;
+    }
+
+    /**
+     * Starts the client, waiting a few seconds at most for its first connection. If Redis is absent the client starts
+     * in outage mode, and connects when it can.
+     */
+    public CacheClient build() {
+        return new DefaultCacheClient(new ClientConfig(
+                template,
+                defaults,
+                List.copyOf(regions),
+                lease,
+                redisTimeout,
+                outageTtl,
+                interop,
+                codec != null ? codec : interop ? CacheCodec.hutool() : CacheCodec.jackson(),
+                rebuildExecutor,
+                lockHelper,
+                ttlJitter,
+                taskDecorator,
+                loadObserver));
+    }
+
+    /** Wraps a loader call, on the thread that runs it. */
+    @FunctionalInterface
+    public interface LoadObserver {
+        /**
+         * Calls {@code load} once, and returns its result or lets its exception through.
+         *
+         * @param region the region's name, or {@code default} for a prefix that no region names
+         */
+        @Nullable
+        Object observe(String region, Supplier<@Nullable Object> load);
+    }
+}

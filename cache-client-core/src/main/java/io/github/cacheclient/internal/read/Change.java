@@ -1,0 +1,27 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.internal.redis.Eviction;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The eviction or overwriting of one key.
+ *
+ * @param eviction what is done instead whenever the new value cannot be stored; it includes {@code filterAdds}
+ * @param store the fenced write of a transaction's new value, if it has one
+ */
+record Change(
+        Eviction eviction,
+        List<Request> filterAdds,
+        @Nullable Request store) {
+
+    Key key() {
+        return eviction.key();
+    }
+
+    Change storing(@Nullable Request write) {
+        return new Change(eviction, filterAdds, write);
+    }
+}

@@ -1,0 +1,96 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.internal.local.LocalTier;
+import io.github.cacheclient.internal.local.LocalTiers;
+import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.redis.Redis;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.serializer.RedisSerializer;
+
+/** Puts one client's parts together, and stops them. */
+final class Engine {
+    final Keys keys;
+    final Redis redis;
+    final Regions regions;
+    final Loads loads;
+
+    private final ReadPath reads;
+    private final Writes writes;
+    private final @Nullable RebuildExecutor ownExecutor;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    @SuppressWarnings("unchecked") // A StringRedisTemplate's keys are strings.
+    Engine(ClientConfig config) {
+        keys = new Keys((RedisSerializer<String>) Arguments.present(
+                "the template's key serializer", config.template().getKeySerializer()));
+        Map<String, LocalTier> tiers = new HashMap<>();
+        for (ClientConfig.NamedRegion region : config.regions()) {
+            long maxBytes = region.settings().localMaxBytes();
+            if (maxBytes > 0) {
+                tiers.put(region.keyPrefix(), new LocalTier(keys.prefix(region.keyPrefix()), maxBytes));
+            }
+        }
+        LocalTiers localTiers = new LocalTiers(List.copyOf(tiers.values()));
+        redis = new Redis(
+                config.template().getRequiredConnectionFactory(),
+                keys,
+                config.redisTimeout(),
+                tiers.isEmpty() ? null : localTiers);
+        regions = new Regions(config, redis, keys, tiers);
+
+        RebuildExecutor executor =
+                config.rebuildExecutor() != null ? config.rebuildExecutor() : RebuildExecutor.bounded();
+        ownExecutor = config.rebuildExecutor() != null ? null : executor;
+        Tokens tokens = new Tokens();
+        Contents contents = new Contents(config, keys);
+        Flights flights = new Flights(config, redis, tokens);
+        OutageFlights outage = new OutageFlights(config.outageTtl(), redis.threads());
+        Changes changes = new Changes(redis, localTiers, outage);
+        Transactions transactions = new Transactions(changes);
+        loads = new Loads(redis, contents, flights, outage, config.loadObserver());
+        Rebuilds rebuilds = new Rebuilds(redis, keys, flights, loads, executor, config.taskDecorator());
+        reads = new ReadPath(
+                new Fetches(redis, contents, rebuilds),
+                new Claims(redis, contents, tokens, flights, outage),
+                loads,
+                new Waits(redis),
+                transactions);
+        writes = new Writes(redis, keys, regions, contents, tokens, changes, transactions);
+    }
+
+    <ID, V> Want<ID, V> read(Query<ID, V> query, ID id) {
+        Want<ID, V> want = new Want<>(id, query.region.key(id));
+        reads().read(query, List.of(want));
+        return want;
+    }
+
+    ReadPath reads() {
+        requireOpen();
+        return reads;
+    }
+
+    Writes writes() {
+        requireOpen();
+        return writes;
+    }
+
+    void requireOpen() {
+        if (closed.get()) {
+            throw new IllegalStateException("This CacheClient has been closed");
+        }
+    }
+
+    void close() {
+        if (closed.compareAndSet(false, true)) {
+            if (ownExecutor != null) {
+                ownExecutor.close();
+            }
+            redis.close();
+        }
+    }
+}

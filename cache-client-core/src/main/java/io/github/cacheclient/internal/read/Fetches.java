@@ -1,0 +1,218 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.internal.filter.BloomFilter;
+import io.github.cacheclient.internal.local.LocalTier;
+import io.github.cacheclient.internal.read.Want.Step;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Op;
+import io.github.cacheclient.internal.redis.Redis;
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Replies;
+import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.value.Stored;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers what can be answered without a load: from the local tier, from Redis, and by the filter. */
+final class Fetches {
+    private static final Logger log = LoggerFactory.getLogger(Fetches.class);
+
+    private final Redis redis;
+    private final Contents contents;
+    private final Rebuilds rebuilds;
+    private final Backoff undecodableLog = new Backoff(0, 0, 0);
+
+    Fetches(Redis redis, Contents contents, Rebuilds rebuilds) {
+        this.redis = redis;
+        this.contents = contents;
+        this.rebuilds = rebuilds;
+    }
+
+    /** The first look, which is the one that counts hits and misses. Says whether it answered all. */
+    <ID, V> boolean first(Query<ID, V> query, List<Want<ID, V>> wants) {
+        List<Want<ID, V>> remote = null;
+        for (int i = 0; i < wants.size(); i++) {
+            Want<ID, V> want = wants.get(i);
+            want.alone = query.transaction != null && query.transaction.hasWritten(want.key);
+            if (!fromLocalTier(query, want)) {
+                remote = remote == null ? new ArrayList<>(wants.size() - i) : remote;
+                remote.add(want);
+            }
+        }
+        return remote == null || firstFromRedis(query, remote);
+    }
+
+    private static <ID, V> boolean fromLocalTier(Query<ID, V> query, Want<ID, V> want) {
+        LocalTier local = query.region.state.local;
+        Supplier<@Nullable V> copies =
+                local == null || want.alone || query.warmUp ? null : local.get(want.key, query.type);
+        if (copies == null) {
+            return false;
+        }
+        want.answer(copies.get());
+        countHit(query, want, Count.LOCAL_HITS);
+        return true;
+    }
+
+    private <ID, V> boolean firstFromRedis(Query<ID, V> query, List<Want<ID, V>> wants) {
+        fromRedis(query, wants, true);
+        boolean answered = true;
+        for (Want<ID, V> want : wants) {
+            if (want.step == Step.DONE) {
+                countHit(query, want, Count.HITS);
+            } else if (!query.warmUp) {
+                query.region.count(Count.MISSES);
+            }
+            answered &= want.step == Step.DONE;
+        }
+        BloomFilter filter = query.region.state.filter;
+        if (!answered && filter != null && !query.warmUp) {
+            reject(query, wants, filter);
+        }
+        return answered;
+    }
+
+    private static void countHit(Query<?, ?> query, Want<?, ?> want, Count tier) {
+        if (!query.warmUp) {
+            query.region.count(tier);
+            if (want.value == null) {
+                query.region.count(Count.ABSENCES);
+            }
+        }
+    }
+
+    /** A later look, after a lost race or a wait. */
+    <ID, V> void again(Query<ID, V> query, List<Want<ID, V>> wants) {
+        fromRedis(query, wants, false);
+    }
+
+    private <ID, V> void fromRedis(Query<ID, V> query, List<Want<ID, V>> wants, boolean first) {
+        LocalTier local = first && !query.warmUp ? query.region.state.local : null;
+        boolean sideKeys = contents.interop && !first;
+        List<Request> requests = new ArrayList<>(wants.size());
+        for (Want<ID, V> want : wants) {
+            if (want.alone || want.offline) {
+                continue;
+            }
+            // A key that is empty to MGET, yet cannot be leased, is of another type. Only GET says so.
+            boolean suspect = !first && want.seen == null;
+            requests.add(suspect ? Request.of("GET", want.key) : Request.get(want.key, query.region.valueBytes()));
+            want.placeholder = local == null ? null : local.reserve(want.key, query.type, redis.trackingOf(want.key));
+            if (want.placeholder != null) {
+                requests.add(Request.of("PTTL", want.key));
+            } else if (sideKeys) {
+                requests.add(Request.get(contents.guardOf(want.key), 0));
+            }
+        }
+        long since = System.nanoTime();
+        Iterator<Op> replies = redis.sendAll(requests).iterator();
+        List<Want<ID, V>> stale = new ArrayList<>();
+        for (Want<ID, V> want : wants) {
+            if (want.alone || want.offline) {
+                continue;
+            }
+            Op get = replies.next();
+            Op extra = want.placeholder != null || sideKeys ? replies.next() : null;
+            try {
+                if (interpret(query, want, get, extra, since)) {
+                    stale.add(want);
+                }
+            } catch (RedisFailure e) {
+                want.offline = true;
+            } finally {
+                if (local != null && want.placeholder != null) {
+                    local.cancel(want.key, want.placeholder);
+                }
+            }
+        }
+        if (!stale.isEmpty()) {
+            query.region.state.add(Count.STALE_SERVES, first && !query.warmUp ? stale.size() : 0);
+            rebuilds.start(query, stale);
+        }
+    }
+
+    /**
+     * Answers the want if the reply allows, and says whether with an expired value.
+     *
+     * @param extra the key's PTTL if the want has a placeholder, else its side key's content, if that was asked
+     */
+    private <ID, V> boolean interpret(Query<ID, V> query, Want<ID, V> want, Op get, @Nullable Op extra, long since) {
+        byte[] content = (byte[]) redis.await(get, want.key, since);
+        want.seen = content;
+        want.guard = want.key;
+        if (content == null && extra != null && want.placeholder == null) {
+            want.guard = contents.guardOf(want.key);
+            want.seen = (byte[]) redis.await(extra, want.key, since);
+        }
+        Stored<V> stored = content == null || Tokens.isToken(content) ? null : decode(query, want.key, content);
+        if (content == null || stored == null) {
+            return false;
+        }
+        long overdue = stored.expireAt() == Stored.NEVER ? -1 : System.currentTimeMillis() - stored.expireAt();
+        if (overdue >= 0) {
+            boolean servable =
+                    query.expiresLogically() && query.loader != null && within(overdue, query.region.settings);
+            if (servable) {
+                want.answer(stored.value());
+            }
+            return servable;
+        }
+        LocalTier local = query.region.state.local;
+        if (local != null && want.placeholder != null && extra != null && !get.redirected()) {
+            long ttl = Replies.number(redis.await(extra, want.key, since));
+            want.answer(local.fill(want.key, want.placeholder, query.type, stored, content.length, ttl, since));
+        } else {
+            want.answer(stored.value());
+        }
+        return false;
+    }
+
+    private static boolean within(long overdueMillis, RegionSettings settings) {
+        return Duration.ofMillis(overdueMillis).compareTo(settings.maxStale()) < 0;
+    }
+
+    private <V> @Nullable Stored<V> decode(Query<?, V> query, Key key, byte[] content) {
+        query.region.sawValue(content.length);
+        try {
+            return query.type.read(content, query.expiresLogically());
+        } catch (RuntimeException e) {
+            query.region.count(Count.UNDECODABLE);
+            if (undecodableLog.claim(1_000)) {
+                // Only the class: a decoder's message quotes the value.
+                log.warn(
+                        "Key {} does not decode ({}), so it is loaded afresh. This is logged once a second at most.",
+                        key,
+                        e.getClass().getName());
+            }
+            return null;
+        }
+    }
+
+    private <ID, V> void reject(Query<ID, V> query, List<Want<ID, V>> wants, BloomFilter filter) {
+        List<Want<ID, V>> asked = wants.stream()
+                .filter(want -> want.step != Step.DONE && !want.alone && !want.offline)
+                .toList();
+        Key filterKey = filter.key();
+        long since = System.nanoTime();
+        List<Op> verdicts = redis.sendAll(asked.stream()
+                .map(want -> filter.provesAbsent(query.region.idText(want.key)))
+                .toList());
+        for (int i = 0; i < asked.size(); i++) {
+            try {
+                if (Replies.isYes(redis.await(verdicts.get(i), filterKey, since))) {
+                    asked.get(i).answer(null);
+                    query.region.count(Count.FILTER_REJECTIONS);
+                }
+            } catch (RedisFailure e) {
+                asked.get(i).offline = e.outcomeUnknown();
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package io.github.cacheclient.internal.read;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.redis.Op;
+import io.github.cacheclient.internal.redis.Redis;
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Request;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Reloads logically expired values in the background. One instance takes the key's lock, checks that the old content is
+ * still there, and stores by compare-and-set on it, so an eviction wins. A failure keeps the old value and backs off,
+ * for the key and, if it goes on, for the region.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A lock is freed without waiting.
+final class Rebuilds {
+    private static final Logger log = LoggerFactory.getLogger(Rebuilds.class);
+
+    /** How soon to try again when no load was tried: the executor was full, or another instance has the lock. */
+    private static final long RETRY_MILLIS = 100;
+
+    private final Redis redis;
+    private final Keys keys;
+    private final Flights flights;
+    private final Loads loads;
+    private final RebuildExecutor executor;
+    private final TaskDecorator decorator;
+    private final Cache<Key, Backoff> turns =
+            Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
+
+    Rebuilds(Redis redis, Keys keys, Flights flights, Loads loads, RebuildExecutor executor, TaskDecorator decorator) {
+        this.redis = redis;
+        this.keys = keys;
+        this.flights = flights;
+        this.loads = loads;
+        this.executor = executor;
+        this.decorator = decorator;
+    }
+
+    /** Starts one rebuild for those of the keys that this JVM is neither rebuilding nor backing off from. */
+    <ID, V> void start(Query<ID, V> query, List<Want<ID, V>> stale) {
+        Region region = query.region;
+        if (!region.rebuilds.isOver()) {
+            return;
+        }
+        List<Job<ID, V>> jobs = new ArrayList<>();
+        for (Want<ID, V> served : stale) {
+            Backoff turn = turns.get(served.key, unused -> new Backoff(0, 1_000, 30_000));
+            if (turn.claim(region.settings.loadTimeout().toMillis())) {
+                Want<ID, V> want = new Want<>(served.id, served.key);
+                want.fence = served.seen;
+                jobs.add(new Job<>(want, keys.own("lock:" + want.key.text()), turn));
+            }
+        }
+        if (jobs.isEmpty()) {
+            return;
+        }
+        Query<ID, V> detached = query.detached();
+        try {
+            executor.execute(CallerContext.around(() -> run(detached, jobs), decorator));
+        } catch (RuntimeException rejected) {
+            region.count(Count.REBUILD_REJECTIONS);
+            jobs.forEach(job -> job.turn.pause(RETRY_MILLIS));
+        }
+    }
+
+    private <ID, V> void run(Query<ID, V> query, List<Job<ID, V>> jobs) {
+        Region region = query.region;
+        List<Flight> locks = new ArrayList<>();
+        List<Job<ID, V>> due = List.of();
+        boolean failed = false;
+        try {
+            // An executor may run the task on its caller's thread, inside a transaction whose rows must not be stored.
+            if (region.rebuilds.isOver() && !TransactionSynchronizationManager.isActualTransactionActive()) {
+                query.awaitPermit(jobs.get(0).want.key);
+                due = unchanged(region, lock(region, jobs, locks));
+                loads.load(query, due.stream().map(Job::want).toList());
+            }
+        } catch (RedisFailure e) {
+            // The node reports its own trouble.
+        } catch (Throwable e) {
+            failed = true;
+            region.count(Count.REBUILD_FAILURES);
+            region.rebuilds.failed();
+            log.warn("The rebuild of {} failed, so its old value is served a while longer", jobs.get(0).want.key, e);
+        } finally {
+            query.releasePermit();
+            locks.forEach(flights::release);
+        }
+        if (!failed && !due.isEmpty()) {
+            region.rebuilds.succeeded();
+        }
+        for (Job<ID, V> job : jobs) {
+            if (failed) {
+                job.turn.failed();
+            } else if (job.want.stored) {
+                turns.asMap().remove(job.want.key, job.turn);
+            } else {
+                job.turn.pause(job.want.loaded ? 10 * RETRY_MILLIS : RETRY_MILLIS);
+            }
+        }
+    }
+
+    /** Returns the jobs whose lock it won, and adds to {@code locks} all that it tried. */
+    private <ID, V> List<Job<ID, V>> lock(Region region, List<Job<ID, V>> jobs, List<Flight> locks) {
+        long since = System.nanoTime();
+        jobs.forEach(job -> locks.add(flights.open(job.lockKey, region)));
+        List<CompletableFuture<Boolean>> tries =
+                locks.stream().map(flights::tryLock).toList();
+        List<Job<ID, V>> won = new ArrayList<>();
+        for (int i = 0; i < jobs.size(); i++) {
+            if (Boolean.TRUE.equals(redis.await(tries.get(i), jobs.get(i).lockKey, since))) {
+                won.add(jobs.get(i));
+            }
+        }
+        return won;
+    }
+
+    /** Another instance may have rebuilt a key between the caller's read and our lock. */
+    private <ID, V> List<Job<ID, V>> unchanged(Region region, List<Job<ID, V>> jobs) {
+        long since = System.nanoTime();
+        List<Op> reads = redis.sendAll(jobs.stream()
+                .map(job -> Request.get(job.want.key, region.valueBytes()))
+                .toList());
+        List<Job<ID, V>> same = new ArrayList<>();
+        for (int i = 0; i < jobs.size(); i++) {
+            Want<ID, V> want = jobs.get(i).want;
+            if (Arrays.equals(want.fence, (byte[]) redis.await(reads.get(i), want.key, since))) {
+                same.add(jobs.get(i));
+            }
+        }
+        return same;
+    }
+
+    private record Job<ID, V>(Want<ID, V> want, Key lockKey, Backoff turn) {}
+}

@@ -1,0 +1,55 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
+
+/** One key prefix, named or not. */
+final class Region {
+    final String prefix;
+    final RegionState state;
+    final RegionSettings settings;
+    final long ttlMillis;
+
+    /** Pauses the region's rebuilds while they keep failing, as in a database outage. */
+    final Backoff rebuilds = new Backoff(3, 250, 2_000);
+
+    private final Keys keys;
+
+    /** Raced on purpose: any recent size will do. */
+    private int valueBytes = 1_024;
+
+    Region(String prefix, RegionState state, Keys keys) {
+        this.prefix = prefix;
+        this.state = state;
+        this.settings = state.settings();
+        this.ttlMillis = settings.ttl().toMillis();
+        this.keys = keys;
+    }
+
+    Key key(Object id) {
+        return Arguments.key(keys, prefix.concat(Arguments.idText(id)));
+    }
+
+    String idText(Key key) {
+        return key.text().substring(prefix.length());
+    }
+
+    /** How large a value to expect, which decides how many reads share a reply. */
+    int valueBytes() {
+        return valueBytes;
+    }
+
+    /** The estimate rises at once and falls slowly, since too low a guess is what holds up other reads. */
+    void sawValue(int bytes) {
+        if (bytes > valueBytes) {
+            valueBytes = bytes;
+        } else if (bytes < valueBytes / 2 && valueBytes > 256) {
+            valueBytes -= valueBytes / 64;
+        }
+    }
+
+    void count(Count count) {
+        state.add(count, 1);
+    }
+}

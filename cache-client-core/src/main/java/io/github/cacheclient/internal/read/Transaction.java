@@ -1,0 +1,142 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Sweep;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * What one client holds back until a transaction completes.
+ *
+ * <p>A loader in a transaction may read uncommitted rows, so nothing is stored before commit. It may also read a
+ * snapshot from before the last eviction, so its fence must be older than the transaction itself: the first miss only
+ * leaves a marker, and a transaction that began after this JVM saw the marker stores.
+ */
+final class Transaction extends BoundToTransaction {
+    private static final Logger log = LoggerFactory.getLogger(Transaction.class);
+
+    /** Past this, further loaded values are simply not cached. */
+    private static final long MAX_HELD_BYTES = 32L << 20;
+
+    private static final int ENTRY_BYTES = 256;
+
+    /** Once Redis has failed a put, later ones become evictions at once. */
+    boolean redisFailed;
+
+    private final Transactions client;
+    private final @Nullable TransactionStart start = TransactionStart.current();
+    private final Map<Key, Change> changes = new HashMap<>();
+    private final Map<Key, Sweep> clears = new HashMap<>();
+
+    /** Guarded by this, since a lookup may be filled from another thread. */
+    private final Map<Key, Request> loaded = new HashMap<>();
+
+    private long heldBytes;
+    private volatile boolean open;
+
+    Transaction(Transactions client, boolean open) {
+        super(client);
+        this.client = client;
+        this.open = open;
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    void defer(Change change) {
+        changes.put(change.key(), change);
+    }
+
+    void defer(Sweep sweep) {
+        clears.putIfAbsent(sweep.prefix(), sweep);
+    }
+
+    /** Whether the cache may lag behind this transaction's own changes to the key. */
+    boolean hasWritten(Key key) {
+        return open
+                && (changes.containsKey(key)
+                        || (!clears.isEmpty() && clears.values().stream().anyMatch(sweep -> sweep.covers(key))));
+    }
+
+    boolean canStore() {
+        if (open && start == null) {
+            client.explainUnknownStart();
+        }
+        return open && start != null;
+    }
+
+    boolean beganAfter(byte[] token) {
+        return start != null && start.nanos - client.firstSeen(token) > 0;
+    }
+
+    synchronized void storeAfterCommit(Key key, Request store, int bytes) {
+        if (open && heldBytes < MAX_HELD_BYTES && loaded.put(key, store) == null) {
+            heldBytes += ENTRY_BYTES + bytes;
+        }
+    }
+
+    @Override
+    public void afterCommit() {
+        complete(!usedSavepoints());
+    }
+
+    @Override
+    public void afterCompletion(int status) {
+        super.afterCompletion(status);
+        if (status == STATUS_ROLLED_BACK) {
+            open = false;
+        }
+        // Still open if the outcome is unknown, or if this joined while the after-commit callbacks were running.
+        complete(false);
+    }
+
+    private void complete(boolean mayStore) {
+        List<Request> stores;
+        synchronized (this) {
+            if (!open) {
+                return;
+            }
+            loaded.keySet().removeIf(key -> !mayStore || hasWritten(key));
+            stores = List.copyOf(loaded.values());
+            open = false;
+        }
+        List<Runnable> steps = new ArrayList<>();
+        steps.add(() -> client.changes.apply(changes.values().stream()
+                .map(change -> mayStore ? change : change.storing(null))
+                .toList()));
+        clears.values().forEach(sweep -> steps.add(() -> client.changes.clear(sweep)));
+        try {
+            client.changes.fill(stores, () -> Changes.runAll(steps));
+        } catch (RuntimeException e) {
+            log.error("The transaction has completed, but not all of its changes reached the cache", e);
+        }
+    }
+
+    /**
+     * Whether part of the work may have been rolled back. Before 6.2 Spring announces no savepoint, but in every version
+     * the JDBC connection holder counts them.
+     */
+    private static boolean usedSavepoints() {
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
+            Field counter = ReflectionUtils.findField(resource.getClass(), "savepointCounter");
+            if (counter != null) {
+                ReflectionUtils.makeAccessible(counter);
+                if (!Integer.valueOf(0).equals(ReflectionUtils.getField(counter, resource))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,68 @@
+package io.github.cacheclient.internal.read;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.github.cacheclient.internal.redis.Replies;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Finds one client's share of the caller's Spring transaction, and keeps what its transactions have in common. */
+public final class Transactions {
+    private static final Logger log = LoggerFactory.getLogger(Transactions.class);
+
+    final Changes changes;
+
+    private final AtomicBoolean explained = new AtomicBoolean();
+    private final Cache<String, Long> tokensFirstSeen =
+            Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
+
+    Transactions(Changes changes) {
+        this.changes = changes;
+    }
+
+    /** Listens for the starts of the manager's transactions, and says whether it can. */
+    public static boolean watch(PlatformTransactionManager manager) {
+        return TransactionStart.watch(manager);
+    }
+
+    /** The transaction whose connection this thread holds, even if it has just completed. */
+    @Nullable
+    Transaction current() {
+        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+            return null;
+        }
+        Transaction transaction = (Transaction) TransactionSynchronizationManager.getResource(this);
+        if (transaction == null) {
+            boolean running = TransactionSynchronizationManager.isSynchronizationActive();
+            transaction = new Transaction(this, running);
+            if (running) {
+                transaction.bind();
+            }
+        }
+        return transaction;
+    }
+
+    /** The current transaction, unless it has completed. */
+    @Nullable
+    Transaction open() {
+        Transaction transaction = current();
+        return transaction != null && transaction.isOpen() ? transaction : null;
+    }
+
+    long firstSeen(byte[] token) {
+        return tokensFirstSeen.get(Replies.text(token), unused -> System.nanoTime());
+    }
+
+    void explainUnknownStart() {
+        if (explained.compareAndSet(false, true)) {
+            log.info(
+                    "Values loaded inside a transaction are not cached, because its snapshot may be older than an"
+                            + " eviction and its start is unknown. Knowing it takes Spring 6.1 (Boot 3.2) and, without the"
+                            + " starter, CacheClientBuilder.watchTransactions. Reads outside transactions are cached as usual.");
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.internal.read.Want.Step;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Redis;
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Replies;
+import io.github.cacheclient.internal.redis.Request;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Waits, within the load timeout, for a permit, for a load in this JVM, or for another instance's lease to go. */
+final class Waits {
+    private static final long SHORTEST_POLL = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long LONGEST_POLL = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** The pause between polls is this share of the time waited, so it adds a sixteenth to a wait at most. */
+    private static final int POLL_DIVISOR = 16;
+
+    private final Redis redis;
+
+    /** For each lease that is being polled, what its other waiters in this JVM wait on. */
+    private final Map<String, CompletableFuture<Watch>> watches = new ConcurrentHashMap<>();
+
+    Waits(Redis redis) {
+        this.redis = redis;
+    }
+
+    /** Leaves each waiting want answered, or ready to be fetched again. */
+    <ID, V> void await(Query<ID, V> query, List<Want<ID, V>> wants) {
+        Want<ID, V> queued = null;
+        Want<ID, V> watching = null;
+        boolean lostRace = false;
+        for (Want<ID, V> want : wants) {
+            switch (want.step) {
+                case QUEUE -> queued = want;
+                case WATCH -> watching = want;
+                case FETCH -> lostRace = true;
+                case JOIN -> join(query, want);
+                case LOAD, DONE -> {}
+            }
+            if (want.step == Step.QUEUE || want.step == Step.WATCH) {
+                want.step = Step.FETCH;
+            }
+        }
+        // One wait serves the batch: the rest are looked at again after it.
+        if (queued != null) {
+            query.awaitPermit(queued.key);
+        } else if (watching != null && !lostRace) {
+            watch(query, watching);
+        }
+    }
+
+    private <ID, V> void join(Query<ID, V> query, Want<ID, V> want) {
+        CompletableFuture<byte @Nullable []> result = Objects.requireNonNull(want.flight).result;
+        want.flight = null;
+        want.step = Step.FETCH;
+        if (!result.isDone()) {
+            query.region.count(Count.WAITS);
+        }
+        byte[] content = await(query, want.key, result);
+        if (content == null) {
+            return;
+        }
+        try {
+            want.answer(query.type.read(content, query.expiresLogically()).value());
+        } catch (RuntimeException loadedAsAnotherType) {
+            want.alone = true;
+        }
+    }
+
+    private void watch(Query<?, ?> query, Want<?, ?> want) {
+        query.region.count(Count.WAITS);
+        byte[] lease = Objects.requireNonNull(want.seen);
+        String token = Replies.text(lease);
+        CompletableFuture<Watch> mine = new CompletableFuture<>();
+        CompletableFuture<Watch> theirs = watches.putIfAbsent(token, mine);
+        Watch outcome = Watch.ABANDONED;
+        if (theirs != null) {
+            outcome = await(query, want.key, theirs);
+        } else {
+            try {
+                outcome = poll(query, want.guard, lease);
+            } finally {
+                watches.remove(token);
+                mine.complete(outcome);
+            }
+        }
+        want.offline = outcome == Watch.REDIS_FAILED;
+        want.leasesOutlived += outcome == Watch.LEASE_GONE ? 1 : 0;
+    }
+
+    private Watch poll(Query<?, ?> query, Key guard, byte[] lease) {
+        query.releasePermit();
+        long start = System.nanoTime();
+        while (query.nanosLeft() > 0) {
+            long pause = (System.nanoTime() - start) / POLL_DIVISOR;
+            LockSupport.parkNanos(Math.max(SHORTEST_POLL, Math.min(pause, LONGEST_POLL)));
+            if (Thread.interrupted()) {
+                throw Query.interrupted(guard, new InterruptedException());
+            }
+            try {
+                // One byte more than the token is enough to tell, however large the value.
+                if (!Arrays.equals(lease, (byte[]) redis.call(Request.of("GETRANGE", guard, 0, lease.length)))) {
+                    return Watch.LEASE_GONE;
+                }
+            } catch (RedisFailure e) {
+                return Watch.REDIS_FAILED;
+            }
+        }
+        throw query.overloaded("another instance to load " + guard);
+    }
+
+    private static <T> @Nullable T await(Query<?, ?> query, Key key, CompletableFuture<T> result) {
+        query.releasePermit();
+        try {
+            return result.get(query.nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            throw query.overloaded("another caller to load " + key);
+        } catch (InterruptedException e) {
+            throw Query.interrupted(key, e);
+        } catch (ExecutionException e) {
+            throw Waits.<RuntimeException>unchanged(((LoadFailure) Objects.requireNonNull(e.getCause())).thrown);
+        }
+    }
+
+    /** A loader can throw a checked exception that it does not declare, and those who share its load get the same. */
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> RuntimeException unchanged(Throwable thrown) throws E {
+        throw (E) thrown;
+    }
+
+    private enum Watch {
+        LEASE_GONE,
+        REDIS_FAILED,
+        /** The polling caller left, so another must poll. */
+        ABANDONED
+    }
+
+    /** Carries a loader's exception through a future, which would unwrap or replace some kinds. */
+    static final class LoadFailure extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        final Throwable thrown;
+
+        LoadFailure(Throwable thrown) {
+            super(null, null, false, false);
+            this.thrown = thrown;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.internal.filter.BloomFilter;
+import io.github.cacheclient.internal.read.Contents.Content;
+import io.github.cacheclient.internal.redis.Eviction;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.redis.Redis;
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Script;
+import io.github.cacheclient.internal.redis.Sweep;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns evict, put and clear into changes, and applies them now or leaves them to the caller's transaction. */
+final class Writes {
+    private final Redis redis;
+    private final Keys keys;
+    private final Regions regions;
+    private final Contents contents;
+    private final Tokens tokens;
+    private final Changes changes;
+    private final Transactions transactions;
+
+    Writes(
+            Redis redis,
+            Keys keys,
+            Regions regions,
+            Contents contents,
+            Tokens tokens,
+            Changes changes,
+            Transactions transactions) {
+        this.redis = redis;
+        this.keys = keys;
+        this.regions = regions;
+        this.contents = contents;
+        this.tokens = tokens;
+        this.changes = changes;
+        this.transactions = transactions;
+    }
+
+    void evict(Region region, Key key) {
+        Change change = change(region, key);
+        region.count(Count.EVICTIONS);
+        Transaction transaction = transactions.open();
+        if (transaction == null) {
+            changes.apply(List.of(change));
+        } else {
+            transaction.defer(change);
+        }
+    }
+
+    <V> void put(Query<?, V> query, Key key, @Nullable V value) {
+        Change change = change(query.region, key);
+        Transaction transaction = transactions.open();
+        Content content;
+        try {
+            content = contents.of(query, value);
+        } catch (RuntimeException unstorable) {
+            // The caller has replaced the row, so the old value must go even though the new one cannot be kept.
+            evict(query.region, key);
+            throw unstorable;
+        }
+        query.region.count(Count.PUTS);
+        Key guard = contents.guardOf(key);
+        if (transaction == null) {
+            changes.overwrite(change, () -> redis.put(key, guard, content.bytes, content.ttlMillis));
+            return;
+        }
+        // The marker shows at commit whether anyone has touched the key. Comparing the old value would not: it can be
+        // evicted and loaded again.
+        byte[] marker = Request.bytes(tokens.newMarker());
+        transaction.defer(change);
+        try {
+            if (!transaction.redisFailed) {
+                redis.put(
+                        guard, key, marker, query.region.settings.loadTimeout().toMillis());
+                transaction.defer(change.storing(content.storeIf(key, guard, marker)));
+            }
+        } catch (RedisFailure e) {
+            transaction.redisFailed = true;
+        }
+    }
+
+    long clear(Region region) {
+        Sweep sweep = sweep(region);
+        Transaction transaction = transactions.open();
+        if (transaction == null) {
+            return changes.clear(sweep);
+        }
+        transaction.defer(sweep);
+        return 0;
+    }
+
+    private Change change(Region region, Key key) {
+        Region named = region.state.keyPrefix() != null ? region : regions.ofKey(key.text());
+        BloomFilter filter = named.state.filter;
+        List<Request> adds = filter == null ? List.of() : List.of(filter.add(named.idText(key)));
+        List<Request> requests = new ArrayList<>(adds);
+        requests.add(Request.of(Script.EVICT, key, contents.guardOf(key)));
+        return new Change(new Eviction(key, requests, () -> standIn(region, key, filter)), adds, null);
+    }
+
+    /** The clear that stands in for an eviction, if the key has a known prefix. The lost add voids the filter. */
+    private @Nullable Sweep standIn(Region given, Key key, @Nullable BloomFilter filter) {
+        Region owner = Objects.requireNonNullElse(regions.knownOwner(key.text()), given);
+        return owner.prefix.isEmpty() ? null : sweep(owner).along(filter == null ? List.of() : List.of(filter.drop()));
+    }
+
+    private Sweep sweep(Region region) {
+        Key prefix = keys.prefix(region.prefix);
+        List<byte[]> patterns = new ArrayList<>();
+        if (contents.interop) {
+            // Leases first, or a load could store its value behind the scan.
+            patterns.add(keys.patternBeside(prefix, Contents.SIDE_KEY));
+        }
+        patterns.add(keys.pattern(prefix));
+        return new Sweep(
+                prefix,
+                patterns,
+                regions.nestedUnder(region.prefix).stream().map(keys::of).toList(),
+                List.of());
+    }
+}
