@@ -13,6 +13,10 @@
   <name>CacheClient core</name>
   <description>Everything in CacheClient that works without Spring Boot.</description>
 
+  <properties>
+    <faults.tests>faults &amp; !soak</faults.tests>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -120,4 +124,50 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>faults</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Tests with servers of their own mostly wait, so they run several at once, in a JVM apart. -->
+            <id>faults</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${faults.tests}</groups>
+              <argLine>-XX:TieredStopAtLevel=1</argLine>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled=true
+                  junit.jupiter.execution.parallel.mode.default=concurrent
+                  junit.jupiter.execution.parallel.config.strategy=fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism=6
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size=6
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the soak in place of the fault tests: ten minutes, or as long as -Dsoak.duration=PT2M says. -->
+      <id>soak</id>
+      <properties>
+        <faults.tests>soak</faults.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

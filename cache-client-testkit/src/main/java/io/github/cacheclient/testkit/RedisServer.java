@@ -6,6 +6,7 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +139,17 @@ public final class RedisServer implements AutoCloseable {
                         && replica.info("master_port").equals("" + port));
         long offset = Long.parseLong(info("master_repl_offset"));
         Support.await(replica + " has caught up", () -> Long.parseLong(replica.info("master_repl_offset")) >= offset);
+    }
+
+    /** Makes this replica miss all that its master writes from now on, while it keeps its data and its role. */
+    public void fallBehind() {
+        call("CONFIG", "SET", "masterauth", "not-the-password");
+        call("CLIENT", "KILL", "TYPE", "master");
+    }
+
+    /** Undoes {@link #fallBehind()}. */
+    public void stopFallingBehind() {
+        call("CONFIG", "SET", "masterauth", Objects.requireNonNullElse(password(), ""));
     }
 
     /** Whether the process exists, frozen or not. */
