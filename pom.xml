@@ -153,5 +153,32 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Adds the benchmarks, and lists each module's class path so that they can start JVMs without Maven. -->
+      <id>benchmarks</id>
+      <modules>
+        <module>cache-client-benchmarks</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/classpath.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

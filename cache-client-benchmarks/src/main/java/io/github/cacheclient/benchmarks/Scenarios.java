@@ -1,0 +1,279 @@
+package io.github.cacheclient.benchmarks;
+
+import static io.github.cacheclient.benchmarks.Entrant.ours;
+import static io.github.cacheclient.benchmarks.Entrant.peer;
+
+import io.github.cacheclient.benchmarks.Entrant.Role;
+import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Library;
+import io.github.cacheclient.benchmarks.subject.Site.Topology;
+import io.github.cacheclient.benchmarks.value.Shape;
+import io.github.cacheclient.benchmarks.workload.Batches;
+import io.github.cacheclient.benchmarks.workload.Evictions;
+import io.github.cacheclient.benchmarks.workload.ForeignWrites;
+import io.github.cacheclient.benchmarks.workload.FrozenRedis;
+import io.github.cacheclient.benchmarks.workload.HalfLoad;
+import io.github.cacheclient.benchmarks.workload.Hits;
+import io.github.cacheclient.benchmarks.workload.Invalidation;
+import io.github.cacheclient.benchmarks.workload.LargeBesideSmall;
+import io.github.cacheclient.benchmarks.workload.MassExpiry;
+import io.github.cacheclient.benchmarks.workload.Misses;
+import io.github.cacheclient.benchmarks.workload.Requests;
+import io.github.cacheclient.benchmarks.workload.StaleReads;
+import io.github.cacheclient.benchmarks.workload.Stampede;
+import io.github.cacheclient.benchmarks.workload.Throughput;
+import io.github.cacheclient.benchmarks.workload.UnknownIds;
+import io.github.cacheclient.benchmarks.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Every scenario, in the order in which they run. Outside the headline, only peers that can win take part. */
+final class Scenarios {
+    static final String HEADLINE = "headline";
+
+    /** The scenario whose best peer sets the rate of {@link HalfLoad}. */
+    static final String PEAK = "hits-64";
+
+    private static final Entrant US = ours(Door.MUTEX);
+    private static final Entrant REGION = ours(Door.REGION);
+    private static final Entrant HAND = peer(Library.HAND_WRITTEN);
+    private static final Entrant SPRING = peer(Library.SPRING);
+    private static final Entrant LOCKING = peer(Library.SPRING_LOCKING);
+    private static final Entrant JETCACHE = peer(Library.JETCACHE);
+    private static final Entrant REDISSON = peer(Library.REDISSON);
+    private static final Entrant[] EVERYONE = {US, HAND, SPRING, LOCKING, JETCACHE, REDISSON};
+
+    private static final Hits HITS = Hits.of(Shape.BEAN);
+    private static final Workload HITS_64 = new Throughput(HITS, 64);
+    private static final Workload MISSES_64 = new Throughput(new Misses(), 64);
+
+    private final List<Scenario> all = new ArrayList<>();
+    private String group = HEADLINE;
+    private Topology topology = Topology.STANDALONE;
+
+    private Scenarios() {}
+
+    static List<Scenario> all() {
+        Scenarios catalogue = new Scenarios();
+        catalogue.headline();
+        catalogue.doors();
+        catalogue.batches();
+        catalogue.values();
+        catalogue.callers();
+        catalogue.localTier();
+        catalogue.protection();
+        catalogue.topologies();
+        return List.copyOf(catalogue.all);
+    }
+
+    private void headline() {
+        // First, because one caller leaves the JIT a core of its own.
+        add("hits-1", "Redis hits, 1 thread", new Throughput(HITS, 1), EVERYONE);
+        add(PEAK, "Redis hits, 64 threads", HITS_64, EVERYONE);
+        add("p99", "Redis hits at half the fastest peer's peak", new HalfLoad(), US, HAND, SPRING, JETCACHE);
+        add(
+                "local",
+                "Local hits, 2 threads: private copies beside shared objects",
+                new Throughput(HITS, 2),
+                ours(Door.LOCAL),
+                ours(Door.LOCAL_REGION),
+                JETCACHE.through(Door.LOCAL),
+                REDISSON.through(Door.LOCAL));
+        add("misses", "Misses, 64 threads", MISSES_64, US, HAND, SPRING.as(Role.ASIDE), LOCKING, JETCACHE, REDISSON);
+    }
+
+    private void doors() {
+        group = "doors";
+        add(
+                "strategies",
+                "Hits by each strategy and through a region, 64 threads",
+                HITS_64,
+                ours(Door.PASS_THROUGH),
+                ours(Door.LOGICAL_EXPIRE),
+                REGION,
+                SPRING,
+                JETCACHE);
+        add(
+                "cacheable",
+                "Hits through @Cacheable, 64 threads",
+                HITS_64,
+                ours(Door.CACHEABLE),
+                ours(Door.CACHEABLE_SYNC),
+                SPRING.through(Door.CACHEABLE),
+                SPRING.through(Door.CACHEABLE_SYNC));
+        add(
+                "metrics",
+                "Hits with metrics and without, 64 threads",
+                HITS_64,
+                new Entrant(Library.CACHE_CLIENT_METERED, Door.MUTEX, Role.OURS),
+                US.as(Role.PEER));
+        add(
+                "filter-hits",
+                "Hits with a filter and without, 64 threads",
+                HITS_64,
+                ours(Door.FILTERED),
+                REGION.as(Role.PEER));
+        add("evict", "Evictions, 64 threads", new Throughput(new Evictions(), 64), US, HAND, SPRING, JETCACHE);
+        Entrant app = new Entrant(Library.SAMPLE_APP, Door.MUTEX, Role.OURS);
+        add(
+                "http",
+                "The sample app over HTTP, 16 connections",
+                new Throughput(new Requests(), 16),
+                app,
+                app.through(Door.PASS_THROUGH),
+                app.through(Door.LOGICAL_EXPIRE));
+    }
+
+    private void batches() {
+        group = "batches";
+        List<Integer> sizes = List.of(10, 100, 1_000);
+        for (int size : sizes) {
+            add(
+                    "getall-" + size,
+                    "getAll of " + size + " ids, all hits, 8 threads",
+                    new Throughput(new Batches(size, 0), 8),
+                    REGION,
+                    JETCACHE,
+                    peer(Library.PLAIN_MGET));
+        }
+        for (int size : sizes) {
+            add(
+                    "getall-" + size + "-misses",
+                    "getAll of " + size + " ids, 40% misses, 8 threads",
+                    new Throughput(new Batches(size, size * 4 / 10), 8),
+                    REGION,
+                    JETCACHE);
+        }
+    }
+
+    private void values() {
+        group = "values";
+        add(
+                "value-50b",
+                "Hits of 50 bytes, 64 threads",
+                new Throughput(Hits.of(Shape.BYTES_50), 64),
+                US,
+                SPRING,
+                JETCACHE);
+        add(
+                "value-10kb",
+                "Hits of 10 KB, 64 threads",
+                new Throughput(Hits.of(Shape.KB_10), 64),
+                US,
+                SPRING,
+                JETCACHE,
+                REDISSON);
+        add(
+                "value-1mb",
+                "Hits of 1 MB, 8 threads",
+                new Throughput(Hits.of(Shape.MB_1), 8),
+                US,
+                SPRING,
+                JETCACHE,
+                REDISSON);
+        add(
+                "value-list",
+                "Hits of a list of 1,000 beans, 8 threads",
+                new Throughput(Hits.of(Shape.BEANS_1000), 8),
+                REGION,
+                SPRING,
+                JETCACHE,
+                REDISSON);
+        add("value-mixed", "Small hits beside hits of 1 MB", new LargeBesideSmall(), US, SPRING, JETCACHE, REDISSON);
+    }
+
+    private void callers() {
+        group = "callers";
+        add("hits-8", "Redis hits, 8 threads", new Throughput(HITS, 8), US, HAND, SPRING, JETCACHE);
+        add("hits-512", "Redis hits, 512 threads", new Throughput(HITS, 512), US, SPRING, JETCACHE);
+        add(
+                "hits-virtual",
+                "Redis hits, 10,000 virtual threads",
+                new Throughput(HITS, 10_000, true),
+                US,
+                SPRING,
+                JETCACHE);
+        add(
+                "hits-zipf",
+                "Redis hits on Zipf keys, 64 threads",
+                new Throughput(new Hits(Shape.BEAN, true), 64),
+                US,
+                SPRING,
+                JETCACHE);
+    }
+
+    private void localTier() {
+        group = "tracking";
+        add(
+                "invalidation",
+                "An eviction reaching another instance's local tier",
+                new Invalidation(),
+                ours(Door.LOCAL),
+                JETCACHE.through(Door.LOCAL),
+                REDISSON.through(Door.LOCAL));
+        add(
+                "tracking-cost",
+                "Writes by another program, under a tracked prefix and an untracked one",
+                new ForeignWrites(),
+                ours(Door.LOCAL),
+                US.as(Role.ASIDE));
+    }
+
+    private void protection() {
+        group = "protection";
+        add(
+                "stampede",
+                "Stampede: 4 instances of 50 threads, one cold key, a load of 100 ms",
+                new Stampede(),
+                US,
+                HAND,
+                SPRING.as(Role.ASIDE),
+                LOCKING,
+                JETCACHE.as(Role.ASIDE),
+                REDISSON);
+        add("stale-evict", "Stale reads after an eviction", new StaleReads(false), EVERYONE);
+        add("stale-del", "Stale reads after a bare DEL", new StaleReads(true), EVERYONE);
+        add(
+                "expiry",
+                "10,000 keys loaded together with a TTL of 30 minutes",
+                new MassExpiry(),
+                US,
+                HAND,
+                SPRING,
+                JETCACHE,
+                REDISSON);
+        add(
+                "unknown-ids",
+                "A filter of 1,000,000 ids, then 1,000,000 unknown ids",
+                new UnknownIds(),
+                ours(Door.FILTERED));
+        add(
+                "frozen",
+                "Redis frozen for 4 s under 200 threads",
+                new FrozenRedis(),
+                US,
+                HAND,
+                SPRING,
+                JETCACHE,
+                REDISSON);
+    }
+
+    private void topologies() {
+        group = "topologies";
+        hitsAndMisses(Topology.DISTANT, "Redis 1 ms away", JETCACHE);
+        hitsAndMisses(Topology.CLUSTER, "a Cluster of 3 masters", JETCACHE);
+        hitsAndMisses(Topology.JEDIS, "Jedis", HAND);
+    }
+
+    private void hitsAndMisses(Topology where, String title, Entrant protecting) {
+        topology = where;
+        String name = where.name().toLowerCase(Locale.ROOT);
+        add(name + "-hits", "Hits, 64 threads, " + title, HITS_64, US, SPRING, protecting);
+        add(name + "-misses", "Misses, 64 threads, " + title, MISSES_64, US, protecting);
+    }
+
+    private void add(String name, String title, Workload workload, Entrant... entrants) {
+        all.add(new Scenario(group, name, title, topology, workload, List.of(entrants)));
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.cacheclient.benchmarks.subject;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.Banner;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.annotation.ImportCandidates;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** A Spring Boot application with auto-configured Redis. All subjects share a class path, so each leaves parts out. */
+@EnableAutoConfiguration
+final class BootApplication {
+    static final String STARTER = "io.github.cacheclient";
+    static final String METRICS = "org.springframework.boot.micrometer";
+
+    /** Starts an application that has neither CacheClient nor metrics. */
+    static ConfigurableApplicationContext startPeer(Site site) {
+        return builder(site, List.of(STARTER, METRICS)).run();
+    }
+
+    /** Prepares an application without the auto-configurations in the packages {@code without}. */
+    static SpringApplicationBuilder builder(Site site, List<String> without) {
+        List<String> excluded = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
+                .filter(name -> without.stream().anyMatch(name::startsWith))
+                .toList();
+        Map<String, Object> properties = new HashMap<>();
+        properties.put("spring.autoconfigure.exclude", String.join(",", excluded));
+        properties.put("spring.data.redis.repositories.enabled", false);
+        if (site.isCluster()) {
+            properties.put("spring.data.redis.cluster.nodes", Site.HOST + ":" + site.port());
+        } else {
+            properties.put("spring.data.redis.host", Site.HOST);
+            properties.put("spring.data.redis.port", site.port());
+        }
+        if (site.topology() == Site.Topology.JEDIS) {
+            // Boot's pool of 8 would keep 64 callers queueing.
+            properties.put("spring.data.redis.client-type", "jedis");
+            properties.put("spring.data.redis.jedis.pool.max-active", 64);
+            properties.put("spring.data.redis.jedis.pool.max-idle", 64);
+        }
+        return new SpringApplicationBuilder(BootApplication.class)
+                .bannerMode(Banner.Mode.OFF)
+                .properties(properties);
+    }
+}

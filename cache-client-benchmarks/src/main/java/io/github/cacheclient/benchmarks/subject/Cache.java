@@ -1,0 +1,29 @@
+package io.github.cacheclient.benchmarks.subject;
+
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys under one prefix, read through one door, with the {@link Table} behind them. */
+public interface Cache {
+    @Nullable
+    Object get(Long id);
+
+    default Map<Long, Object> getAll(Set<Long> ids) {
+        throw new UnsupportedOperationException("getAll");
+    }
+
+    default void evict(Long id) {
+        throw new UnsupportedOperationException("evict");
+    }
+
+    /** Stores a row before a measurement. Overridden where a miss is slow. */
+    default void fill(Long id) {
+        get(id);
+    }
+
+    /** Builds the filter from the ids 0 to {@code ids}, exclusive. */
+    default void buildFilter(long ids) {
+        throw new UnsupportedOperationException("buildFilter");
+    }
+}

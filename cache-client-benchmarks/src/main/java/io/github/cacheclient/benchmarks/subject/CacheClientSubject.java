@@ -1,0 +1,87 @@
+package io.github.cacheclient.benchmarks.subject;
+
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.benchmarks.value.Shape;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.util.Assert;
+
+/** CacheClient as the starter configures it. The only settings are those that turn an opt-in feature on. */
+final class CacheClientSubject implements Subject {
+    private final ConfigurableApplicationContext context;
+    private final CacheClient client;
+    private final Table table;
+
+    CacheClientSubject(Library library, Site site, Table table, boolean metered) {
+        this.table = table;
+        this.context = BootApplication.builder(site, metered ? List.of() : List.of(BootApplication.METRICS))
+                .sources(AnnotatedShops.class)
+                .initializers((GenericApplicationContext beans) -> beans.registerBean(Table.class, () -> table))
+                .properties(
+                        "cache-client.spring-cache.enabled=true",
+                        "cache-client.regions.shops.key-prefix=" + library.prefix(Door.CACHEABLE, Shape.BEAN),
+                        "cache-client.regions.hot.key-prefix=" + library.prefix(Door.LOCAL, Shape.BEAN),
+                        "cache-client.regions.hot.local.enabled=true",
+                        "cache-client.regions.known.key-prefix=" + library.prefix(Door.FILTERED, Shape.BEAN),
+                        "cache-client.regions.known.bloom.expected-ids=1000000")
+                .run();
+        this.client = context.getBean(CacheClient.class);
+        boolean hasMeters = context.getBeanProvider(MeterRegistry.class).stream()
+                .anyMatch(registry -> registry.find("cache.gets").meter() != null);
+        Assert.state(hasMeters == metered, "The cache's meters should exist only in the metered application");
+    }
+
+    @Override
+    public Cache open(Door door, String prefix, Shape shape) {
+        if (door == Door.CACHEABLE || door == Door.CACHEABLE_SYNC) {
+            return AnnotatedShops.open(context, door);
+        }
+        CacheRegion<Long, Object> region = client.region(prefix, ParameterizedTypeReference.forType(shape.type()));
+        Function<Long, @Nullable Object> read = switch (door) {
+            case MUTEX, LOCAL -> id -> client.queryWithMutex(prefix, id, classOf(shape), table);
+            case PASS_THROUGH -> id -> client.queryWithPassThrough(prefix, id, classOf(shape), table);
+            case LOGICAL_EXPIRE -> id -> client.queryWithLogicalExpire(prefix, id, classOf(shape), table);
+            default -> id -> region.get(id, table);
+        };
+        return new Cache() {
+            @Override
+            public @Nullable Object get(Long id) {
+                return read.apply(id);
+            }
+
+            @Override
+            public Map<Long, Object> getAll(Set<Long> ids) {
+                return region.getAll(ids, table::applyAll);
+            }
+
+            @Override
+            public void evict(Long id) {
+                client.evict(prefix, id);
+            }
+
+            @Override
+            public void buildFilter(long ids) {
+                Assert.state(region.rebuildFilter(() -> LongStream.range(0, ids).boxed()), "The filter was not built");
+            }
+        };
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Class<Object> classOf(Shape shape) {
+        return (Class<Object>) shape.type();
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

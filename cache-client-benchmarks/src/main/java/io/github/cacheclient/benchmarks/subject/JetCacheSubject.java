@@ -1,0 +1,79 @@
+package io.github.cacheclient.benchmarks.subject;
+
+import com.alicp.jetcache.CacheBuilder;
+import com.alicp.jetcache.SimpleCacheManager;
+import com.alicp.jetcache.anno.CacheConsts;
+import com.alicp.jetcache.anno.CacheType;
+import com.alicp.jetcache.embedded.CaffeineCacheBuilder;
+import com.alicp.jetcache.redis.lettuce.JetCacheCodec;
+import com.alicp.jetcache.redis.lettuce.RedisLettuceCacheBuilder;
+import com.alicp.jetcache.support.Kryo5ValueDecoder;
+import com.alicp.jetcache.support.Kryo5ValueEncoder;
+import com.alicp.jetcache.template.CacheBuilderTemplate;
+import com.alicp.jetcache.template.NotifyMonitorInstaller;
+import com.alicp.jetcache.template.QuickConfig;
+import io.github.cacheclient.benchmarks.value.Shape;
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.cluster.RedisClusterClient;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** JetCache on Lettuce with Kryo 5 and penetration protection. Its local tier is Caffeine with {@code syncLocal}. */
+final class JetCacheSubject implements Subject {
+    private final AbstractRedisClient client;
+    private final SimpleCacheManager manager = new SimpleCacheManager();
+    private final Table table;
+
+    JetCacheSubject(Site site, Table table) {
+        this.table = table;
+        this.client = site.isCluster() ? RedisClusterClient.create(site.uri()) : RedisClient.create(site.uri());
+        var remote = RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
+                .redisClient(client)
+                .keyConvertor(Object::toString)
+                .valueEncoder(Kryo5ValueEncoder.INSTANCE)
+                .valueDecoder(Kryo5ValueDecoder.INSTANCE);
+        if (client instanceof RedisClient standalone) {
+            remote.broadcastChannel("jetcache").pubSubConnection(standalone.connectPubSub(new JetCacheCodec()));
+        }
+        CacheBuilder local = CaffeineCacheBuilder.createCaffeineCacheBuilder().limit(100_000);
+        CacheBuilderTemplate template = new CacheBuilderTemplate(
+                true, Map.of(CacheConsts.DEFAULT_AREA, local), Map.of(CacheConsts.DEFAULT_AREA, remote));
+        template.getCacheMonitorInstallers().add(new NotifyMonitorInstaller(area -> template.getCacheBuilder(1, area)));
+        manager.setCacheBuilderTemplate(template);
+    }
+
+    @Override
+    public Cache open(Door door, String prefix, Shape shape) {
+        com.alicp.jetcache.Cache<Long, Object> cache = manager.getOrCreateCache(QuickConfig.newBuilder(prefix)
+                .expire(TTL)
+                .cacheNullValue(true)
+                .cacheType(door.isLocal() ? CacheType.BOTH : CacheType.REMOTE)
+                .syncLocal(door.isLocal())
+                .<Long, Object>loader(table::apply)
+                .build());
+        return new Cache() {
+            @Override
+            public @Nullable Object get(Long id) {
+                return cache.get(id);
+            }
+
+            @Override
+            public Map<Long, Object> getAll(Set<Long> ids) {
+                return cache.getAll(ids);
+            }
+
+            @Override
+            public void evict(Long id) {
+                cache.remove(id);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        manager.close();
+        client.shutdown();
+    }
+}

@@ -1,0 +1,71 @@
+package io.github.cacheclient.benchmarks.workload;
+
+import io.github.cacheclient.benchmarks.subject.Cache;
+import io.github.cacheclient.benchmarks.value.Shape;
+import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** Reads of cached rows, with ids drawn beforehand: evenly, or by Zipf's law with exponent 1. */
+public record Hits(Shape shape, boolean zipf) implements Traffic {
+    private static final int DRAWS = 1 << 16;
+
+    public static Hits of(Shape shape) {
+        return new Hits(shape, false);
+    }
+
+    @Override
+    public Calls prepare(Turn turn) throws Exception {
+        Cache cache = Rows.filled(turn, shape);
+        Long[] ids = draw();
+        double readBefore = turn.site().keysRead();
+        boolean mustBeLocal =
+                turn.order().door().isLocal() && turn.order().warmUp().isZero();
+        return new Calls(() -> new Reader(cache, shape, ids), calls -> {
+            Rows.checkLoads(turn.table().loads(), 0);
+            Assert.state(
+                    !mustBeLocal || turn.site().keysRead() - readBefore < 0.01 * calls,
+                    "Over 1% of the local hits went to Redis");
+        });
+    }
+
+    private Long[] draw() {
+        UniformRandomProvider random = new SplittableRandom(1)::nextLong;
+        IntStream draws = zipf
+                ? RejectionInversionZipfSampler.of(random, shape.keys(), 1)
+                        .samples(DRAWS)
+                        .map(rank -> rank - 1)
+                : random.ints(DRAWS, 0, shape.keys());
+        return draws.asLongStream().boxed().toArray(Long[]::new);
+    }
+
+    private static final class Reader implements Runnable {
+        private final Cache cache;
+        private final Shape shape;
+        private final Long[] ids;
+        private int next = ThreadLocalRandom.current().nextInt(DRAWS);
+
+        /** Makes each value escape, so that the JIT cannot leave a copy unmade. */
+        private @Nullable Object last;
+
+        Reader(Cache cache, Shape shape, Long[] ids) {
+            this.cache = cache;
+            this.shape = shape;
+            this.ids = ids;
+        }
+
+        @Override
+        public void run() {
+            Long id = ids[next++ & (DRAWS - 1)];
+            last = cache.get(id);
+            Rows.checkId(id, last);
+            if ((next & 4095) == 0) {
+                Rows.checkEquals(shape, id, last);
+            }
+        }
+    }
+}
