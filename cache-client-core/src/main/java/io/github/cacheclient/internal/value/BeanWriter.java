@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
+import com.fasterxml.jackson.databind.ser.ContainerSerializer;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +99,8 @@ final class BeanWriter extends JsonSerializer<Object> {
 
     private static final class FieldWriter {
         private final Property property;
-        private final JavaType declared;
         private final @Nullable TypeSerializer ids;
+        private final @Nullable TypeSerializer contentIds;
 
         /** Immutable, so a thread sees a whole choice or makes its own. */
         private @Nullable Choice last;
@@ -109,10 +110,9 @@ final class BeanWriter extends JsonSerializer<Object> {
             JavaType type = property.type();
             this.property = property;
             this.ids = factory.findPropertyTypeSerializer(type, config, property.member());
-            this.declared = type.isContainerType()
-                    ? type.withContentTypeHandler(
-                            factory.findPropertyContentTypeSerializer(type, config, property.member()))
-                    : type;
+            this.contentIds = type.isContainerType()
+                    ? factory.findPropertyContentTypeSerializer(type, config, property.member())
+                    : null;
         }
 
         void write(Object bean, JsonGenerator out, SerializerProvider provider) throws IOException {
@@ -124,11 +124,21 @@ final class BeanWriter extends JsonSerializer<Object> {
             }
             Choice choice = last;
             if (choice == null || choice.valueClass() != value.getClass()) {
-                JavaType actual = declared.isContainerType() ? declared : specialized(declared, value, provider);
-                choice = new Choice(value.getClass(), provider.findValueSerializer(actual, null));
+                choice = new Choice(value.getClass(), serializerFor(value, provider));
                 last = choice;
             }
             BeanWriter.write(choice.serializer(), ids, value, out, provider);
+        }
+
+        @SuppressWarnings("unchecked")
+        private JsonSerializer<Object> serializerFor(Object value, SerializerProvider provider)
+                throws JsonMappingException {
+            JavaType declared = property.type();
+            JsonSerializer<Object> found = provider.findValueSerializer(
+                    declared.isContainerType() ? declared : specialized(declared, value, provider), null);
+            return contentIds != null && found instanceof ContainerSerializer<?> container
+                    ? (JsonSerializer<Object>) container.withValueTypeSerializer(contentIds)
+                    : found;
         }
     }
 }

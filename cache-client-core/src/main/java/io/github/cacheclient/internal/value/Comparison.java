@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.value;
 import io.github.cacheclient.internal.value.Layout.Slot;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /**
  * Compares a value with what it decoded to, field by field, since a class's own {@code equals} may be missing or look
@@ -41,6 +43,11 @@ final class Comparison {
         if (container && hasOwnOrder(value, back)) {
             throw new Refusal("is kept in order by a comparator, which cannot be stored. Use a List, LinkedHashSet or"
                     + " LinkedHashMap");
+        }
+        if ((value instanceof LinkedCaseInsensitiveMap || value instanceof IdentityHashMap)
+                && value.getClass() != back.getClass()) {
+            throw new Refusal("holds a " + value.getClass().getName()
+                    + ", which finds its keys in a way that would be lost. Copy it into a LinkedHashMap");
         }
         switch (kind) {
             case LEAF -> require(isAtomic(value) ? value.toString().equals(back.toString()) : value.equals(back));

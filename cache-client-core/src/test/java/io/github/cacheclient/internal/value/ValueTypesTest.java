@@ -1,0 +1,59 @@
+package io.github.cacheclient.internal.value;
+
+import static io.github.cacheclient.internal.value.Fixtures.bytes;
+import static io.github.cacheclient.internal.value.Fixtures.generic;
+import static io.github.cacheclient.internal.value.Fixtures.shop;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.internal.value.Fixtures.Shop;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.ParameterizedTypeReference;
+
+class ValueTypesTest {
+    private final ValueTypes types = new ValueTypes(CacheCodec.jackson());
+
+    @Test
+    void equalTypesShareOneInstance() {
+        assertThat(types.of(Shop.class)).isSameAs(types.of(Shop.class)).isSameAs(types.ofInstance(shop(1)));
+        assertThat(types.of(new ParameterizedTypeReference<List<Shop>>() {}.getType()))
+                .isSameAs(types.of(new ParameterizedTypeReference<List<Shop>>() {}.getType()));
+    }
+
+    @Test
+    void aClassLoadedTwiceIsReturnedAsEachCallersOwn() throws Exception {
+        byte[] content = types.of(Shop.class).write(shop(1));
+        Class<?> twin = reloadShop();
+        for (Class<?> own : List.of(Shop.class, twin)) {
+            ValueType<Object> type = types.of(own);
+            assertThat(type.read(content, false).value()).isExactlyInstanceOf(own);
+            assertThat(type.copier(type.read(content, false)).get()).isExactlyInstanceOf(own);
+            ValueType<List<Object>> lists = types.of(generic(List.class, own));
+            assertThat(lists.read(bytes("[{}]"), false).value().get(0)).isExactlyInstanceOf(own);
+        }
+    }
+
+    @Test
+    void aDiscardedClassLoaderIsCollectedWhileTheClientLives() throws Exception {
+        WeakReference<ClassLoader> loader = useAndDiscardALoader();
+        await().until(() -> {
+            System.gc();
+            return loader.refersTo(null);
+        });
+        assertThat(types.of(Shop.class).write(shop(1))).isNotEmpty();
+    }
+
+    private WeakReference<ClassLoader> useAndDiscardALoader() throws Exception {
+        Class<?> twin = reloadShop();
+        ValueType<Object> type = types.of(twin);
+        type.read(type.write(twin.getConstructor().newInstance()), false);
+        return new WeakReference<>(twin.getClassLoader());
+    }
+
+    private static Class<?> reloadShop() throws ClassNotFoundException {
+        return new ReloadingLoader(name -> name.startsWith(Fixtures.class.getName())).loadClass(Shop.class.getName());
+    }
+}
