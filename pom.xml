@@ -14,6 +14,7 @@
   <modules>
     <module>cache-client-testkit</module>
     <module>cache-client-core</module>
+    <module>cache-client-spring-boot-starter</module>
   </modules>
 
   <properties>

@@ -1,0 +1,97 @@
+package io.github.cacheclient.boot.observe;
+
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.internal.filter.FilterStatus;
+import io.github.cacheclient.internal.read.ClientConfig;
+import io.github.cacheclient.internal.read.Count;
+import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.read.RegionState;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** Lists settings and counts, never keys or values. Plain maps give the same JSON under Jackson 2 and 3. */
+@Endpoint(id = "cacheclient")
+final class CacheClientEndpoint {
+    private final ClientState state;
+
+    CacheClientEndpoint(ClientState state) {
+        this.state = state;
+    }
+
+    @ReadOperation
+    public Map<String, Object> report() {
+        return state.client().map(this::describe).orElse(Map.of());
+    }
+
+    private Map<String, Object> describe(DefaultCacheClient client) {
+        ClientConfig config = client.config();
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("status", state.health((status, details) -> {
+            report.putAll(details);
+            return status;
+        }));
+        report.put("lease", config.lease().toString());
+        report.put("redis-timeout", config.redisTimeout().toString());
+        report.put("outage-ttl", config.outageTtl().toString());
+        report.put("interop", config.interop());
+        Map<String, Object> regions = new LinkedHashMap<>();
+        client.regions().forEach(region -> regions.put(region.name(), describe(region)));
+        report.put("regions", regions);
+        return report;
+    }
+
+    private Map<String, Object> describe(RegionState region) {
+        RegionSettings settings = region.settings();
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.computeIfAbsent("key-prefix", key -> region.keyPrefix());
+        report.put("ttl", settings.ttl().toString());
+        report.put("null-ttl", settings.nullTtl().toString());
+        report.put("jitter", settings.jitter());
+        report.put("strategy", dashed(settings.strategy()));
+        Duration maxStale = settings.maxStale();
+        report.put("max-stale", maxStale.equals(RegionSettings.UNLIMITED) ? "unlimited" : maxStale.toString());
+        report.put("load-timeout", settings.loadTimeout().toString());
+        report.put("max-concurrent-loads", settings.maxConcurrentLoads());
+        report.put("active-loads", region.activeLoads());
+        Map<String, Long> counts = new LinkedHashMap<>();
+        for (Count count : Count.values()) {
+            counts.put(dashed(count), region.count(count));
+        }
+        report.put("counts", counts);
+        if (settings.localMaxBytes() > 0) {
+            report.put("local", localTier(region));
+        }
+        if (settings.bloom() != null) {
+            report.put("bloom", filter(settings.bloom(), state.filterOf(region)));
+        }
+        return report;
+    }
+
+    private static Map<String, Object> localTier(RegionState region) {
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("max-size", region.settings().localMaxBytes());
+        report.put("entries", region.localSize());
+        report.put("serving", report.computeIfAbsent("problem", key -> region.localProblem()) == null);
+        return report;
+    }
+
+    private static Map<String, Object> filter(RegionSettings.Bloom settings, FilterStatus status) {
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("expected-ids", settings.expectedIds());
+        report.put("false-positive-rate", settings.falsePositiveRate());
+        report.put("max-age", settings.maxAge().toString());
+        report.put("state", dashed(status.state()));
+        report.put("age", status.age().toString());
+        report.put("fill", status.fill());
+        report.put("current-false-positive-rate", status.falsePositiveRate());
+        return report;
+    }
+
+    private static String dashed(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,101 @@
+package io.github.cacheclient.boot.springcache;
+
+import io.github.cacheclient.CacheOverloadException;
+import io.github.cacheclient.internal.read.Lookup;
+import io.github.cacheclient.internal.read.RegionView;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.support.SimpleValueWrapper;
+
+/**
+ * One cache as one annotation sees it during one call. Without {@code sync}, Spring asks, runs the method and puts in
+ * three steps, and this object carries the fence from the first to the last, whichever thread that is on.
+ */
+final class InvocationCache extends RegionCache {
+    private final RegionView<Object, Object> view;
+    private final boolean cacheable;
+    private final Consumer<Lookup<?>> onMiss;
+    private final Thread caller = Thread.currentThread();
+    private @Nullable Lookup<Object> miss;
+
+    InvocationCache(RegionCache cache, RegionView<Object, Object> view, boolean cacheable, Consumer<Lookup<?>> onMiss) {
+        super(cache);
+        this.view = view;
+        this.cacheable = cacheable;
+        this.onMiss = onMiss;
+    }
+
+    @Override
+    public @Nullable ValueWrapper get(Object key) {
+        Lookup<Object> lookup = view.lookup(KeyText.idOf(key));
+        if (lookup.hit()) {
+            return new SimpleValueWrapper(lookup.value());
+        }
+        miss = lookup;
+        onMiss.accept(lookup);
+        return null;
+    }
+
+    @Override
+    public void put(Object key, @Nullable Object value) {
+        if (!cacheable) {
+            view.put(KeyText.idOf(key), value);
+        } else if (miss != null && Thread.currentThread().equals(caller)) {
+            miss.fill(value);
+        } else if (miss != null) {
+            miss.fillWithoutWaiting(value); // A future may complete on an event loop.
+        }
+    }
+
+    /** Serves {@code sync = true}. */
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable T get(Object key, Callable<T> method) {
+        try {
+            return (T) view.get(KeyText.idOf(key), id -> MethodFailures.unwrapping(method));
+        } catch (RuntimeException failure) {
+            // Spring would hand any other exception to the error handler, and then run the method outside the cap.
+            throw new ValueRetrievalException(key, method, failure);
+        }
+    }
+
+    /** Implements Spring 6.1's {@code Cache.retrieve}, for a method that returns a future. Null is a miss. */
+    public @Nullable CompletableFuture<?> retrieve(Object key) {
+        ValueWrapper hit = get(key);
+        return hit == null ? null : CompletableFuture.completedFuture(hit);
+    }
+
+    /** The same with {@code sync = true}. The loader holds the lease, so it waits for the method's future. */
+    @SuppressWarnings("unchecked")
+    public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> method) {
+        try {
+            return CompletableFuture.completedFuture((T)
+                    view.get(KeyText.idOf(key), id -> MethodFailures.unwrapping(() -> await(method.get()))));
+        } catch (RuntimeException failure) {
+            return CompletableFuture.failedFuture(MethodFailures.original(failure));
+        }
+    }
+
+    private <T> T await(CompletableFuture<T> future) {
+        Duration timeout = view.settings().loadTimeout();
+        try {
+            return future.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException failed) {
+            throw new CompletionException(failed.getCause());
+        } catch (TimeoutException late) {
+            throw new CacheOverloadException("The future for cache '" + getName()
+                    + "' did not complete within load-timeout, " + timeout.toMillis() + " ms");
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException(interrupted);
+        }
+    }
+}

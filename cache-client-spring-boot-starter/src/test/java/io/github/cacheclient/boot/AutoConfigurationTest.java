@@ -1,0 +1,193 @@
+package io.github.cacheclient.boot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.LockHelper;
+import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.TtlJitter;
+import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.testkit.RedisServer;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.caffeine.CaffeineCacheManager;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+class AutoConfigurationTest {
+    private final RedisServer redis = RedisServer.shared();
+    private final ApplicationContextRunner application = Applications.on(redis);
+
+    @Test
+    void theBeanCachesWithTheRegionsTtlWithoutActuatorOrMicrometer() {
+        application
+                .withClassLoader(new FilteredClassLoader(
+                        "io.micrometer", "org.springframework.boot.actuate", "org.springframework.boot.health"))
+                .withPropertyValues("cache-client.regions.shop.key-prefix=auto:", "cache-client.regions.shop.ttl=10m")
+                .run(context -> {
+                    CacheClient client = context.getBean("cacheClient", CacheClient.class);
+
+                    assertThat(client.queryWithMutex("auto:", 1, String.class, id -> "first"))
+                            .isEqualTo("first");
+                    assertThat(client.queryWithMutex("auto:", 1, String.class, id -> "second"))
+                            .isEqualTo("first");
+                    assertThat((Long) redis.call("TTL", "auto:1")).isBetween(400L, 600L);
+                    assertThat(context)
+                            .doesNotHaveBean("cacheClientMeters")
+                            .doesNotHaveBean("cacheClientHealthIndicator");
+                });
+    }
+
+    @Test
+    void anApplicationsOwnPartsReplaceTheDefaults() {
+        Set<String> used = ConcurrentHashMap.newKeySet();
+        application
+                .withBean(CacheCodec.class, () -> new CacheCodec() {
+                    @Override
+                    @SuppressWarnings("unchecked")
+                    public <V> Binding<V> bind(Type type) {
+                        return new Binding<>() {
+                            @Override
+                            public byte[] encode(V value) {
+                                used.add("codec");
+                                return value.toString().getBytes(UTF_8);
+                            }
+
+                            @Override
+                            public V decode(byte[] json, int offset, int length) {
+                                return (V) Integer.valueOf(new String(json, offset, length, UTF_8));
+                            }
+                        };
+                    }
+                })
+                .withBean(LockHelper.class, () -> new LockHelper() {
+                    @Override
+                    public CompletionStage<Boolean> tryLock(Lock lock) {
+                        used.add("lock");
+                        return lock.setIfAbsent();
+                    }
+                })
+                .withBean(TtlJitter.class, () -> (ttl, jitter) -> {
+                    used.add("jitter");
+                    return ttl;
+                })
+                .withBean(RebuildExecutor.class, () -> rebuild -> {
+                    used.add("executor");
+                    new Thread(rebuild).start();
+                })
+                .withBean(TaskDecorator.class, () -> task -> {
+                    used.add("decorator");
+                    return task;
+                })
+                .run(context -> {
+                    CacheClient client = context.getBean(CacheClient.class);
+                    await().untilAsserted(() -> {
+                        client.queryWithLogicalExpire("parts:", 1, Integer.class, id -> 7, 1, MILLISECONDS);
+                        assertThat(used).containsOnly("codec", "lock", "jitter", "executor", "decorator");
+                    });
+                });
+    }
+
+    @Test
+    void anApplicationsOwnClientReplacesOurs() {
+        application
+                .withUserConfiguration(OwnClient.class)
+                .run(context ->
+                        assertThat(context).getBeanNames(CacheClient.class).containsExactly("own"));
+    }
+
+    @Test
+    void twoTaskDecoratorsAreBothLeftOut() {
+        TaskDecorator decorator = task -> task;
+        application
+                .withBean("one", TaskDecorator.class, () -> decorator)
+                .withBean("two", TaskDecorator.class, () -> decorator)
+                .run(context -> assertThat(context.getBean(DefaultCacheClient.class)
+                                .config()
+                                .taskDecorator())
+                        .isNotSameAs(decorator));
+    }
+
+    @Test
+    void aBadSettingStopsEvenALazyApplication() {
+        application
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .withPropertyValues("cache-client.ttl=30")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageStartingWith("cache-client.ttl is '30'"));
+    }
+
+    @Test
+    void theApplicationKeepsItsExecutorItsRedisSettingsAndItsBeans() {
+        application
+                .withConfiguration(AutoConfigurations.of(TaskExecutionAutoConfiguration.class))
+                .withPropertyValues("spring.redis.timeout=7s")
+                .run(context -> {
+                    assertThat(context).getBeanNames(Executor.class).containsExactly("applicationTaskExecutor");
+                    assertThat(context).doesNotHaveBean(ObjectMapper.class).doesNotHaveBean(CacheManager.class);
+                    var settings =
+                            context.getBean(LettuceConnectionFactory.class).getClientConfiguration();
+                    assertThat(settings.getCommandTimeout()).isEqualTo(Duration.ofSeconds(7));
+                    assertThat(settings.getClientOptions().orElseThrow().isAutoReconnect())
+                            .isTrue();
+                });
+    }
+
+    @Test
+    void aCacheManagerThatTheApplicationChoseStays() {
+        ApplicationContextRunner caching = application.withUserConfiguration(Caching.class);
+
+        caching.withPropertyValues("spring.cache.type=caffeine")
+                .run(context ->
+                        assertThat(context).getBean(CacheManager.class).isInstanceOf(CaffeineCacheManager.class));
+        caching.withBean(ConcurrentMapCacheManager.class, () -> new ConcurrentMapCacheManager())
+                .run(context ->
+                        assertThat(context).getBean(CacheManager.class).isInstanceOf(ConcurrentMapCacheManager.class));
+    }
+
+    @Test
+    void bootMayNotMoveCacheableToRedisOnlyBecauseTheStarterBroughtIt() {
+        application
+                .withUserConfiguration(Caching.class)
+                .withClassLoader(new FilteredClassLoader("org.springframework.oxm"))
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContainingAll("spring.cache.type", "simple, caffeine or redis"));
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableCaching
+    static class Caching {}
+
+    @Configuration(proxyBeanMethods = false)
+    static class OwnClient {
+        @Bean
+        CacheClient own(StringRedisTemplate template) {
+            return CacheClient.builder(template).build();
+        }
+    }
+}

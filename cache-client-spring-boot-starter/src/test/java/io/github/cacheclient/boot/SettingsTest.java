@@ -1,0 +1,196 @@
+package io.github.cacheclient.boot;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.Strategy;
+import io.github.cacheclient.internal.read.ClientConfig;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+class SettingsTest {
+
+    @Test
+    void aRegionInheritsWhatItDoesNotSet() throws IOException {
+        ClientConfig config = Typed.yaml("""
+                cache-client:
+                  ttl: 1h
+                  nullTtl: 30s
+                  jitter: 20%
+                  strategy: LOGICAL_EXPIRE
+                  max-stale: unlimited
+                  load_timeout: 5s
+                  max-concurrent-loads: 8
+                  lease: 2s
+                  redis-timeout: 750ms
+                  outage-ttl: 0
+                  regions:
+                    shopTypes:
+                      key-prefix: "cache:shop:"
+                      ttl: 10m
+                      strategy: pass-through
+                      local: { enabled: true, max-size: 1MB }
+                      bloom: { expected-ids: 1_000, false-positive-rate: 1e-4, max-age: 2h }
+                """);
+
+        RegionSettings top = RegionSettings.defaults()
+                .withTtl(ofHours(1))
+                .withNullTtl(ofSeconds(30))
+                .withJitter(0.2)
+                .withStrategy(Strategy.LOGICAL_EXPIRE)
+                .withMaxStale(RegionSettings.UNLIMITED)
+                .withLoadTimeout(ofSeconds(5))
+                .withMaxConcurrentLoads(8);
+        RegionSettings shop = top.withTtl(ofMinutes(10))
+                .withStrategy(Strategy.PASS_THROUGH)
+                .withLocalTier(1 << 20)
+                .withBloom(new RegionSettings.Bloom(1_000, 0.0001, ofHours(2)));
+        assertThat(config.defaults()).usingRecursiveComparison().isEqualTo(top);
+        assertThat(config.regions())
+                .singleElement()
+                .usingRecursiveComparison()
+                .isEqualTo(new ClientConfig.NamedRegion("shopTypes", "cache:shop:", shop));
+        assertThat(config)
+                .extracting(ClientConfig::lease, ClientConfig::redisTimeout, ClientConfig::outageTtl)
+                .containsExactly(ofSeconds(2), ofMillis(750), ofMillis(0));
+    }
+
+    @Test
+    void emptyGroupsAndValuesCountAsUnset() throws IOException {
+        ClientConfig config =
+                Typed.yaml("cache-client: {ttl: , spring-cache: , regions: {a: {key-prefix: a, local: {}, bloom: }}}");
+
+        assertThat(config.regions().get(0).settings())
+                .usingRecursiveComparison()
+                .isEqualTo(RegionSettings.defaults());
+        assertThat(Typed.yaml("cache-client: {regions: }").regions()).isEmpty();
+        assertThat(Typed.yaml("cache-client:").regions()).isEmpty();
+    }
+
+    @Test
+    void underTheBridgeARegionNeedsNoPrefixAndMayHaveAnyName() throws IOException {
+        ClientConfig config =
+                Typed.yaml("cache-client: {spring-cache.enabled: true, regions: {'[user:info]': {ttl: 1m}}}");
+
+        assertThat(config.regions().get(0).keyPrefix()).isEqualTo("user:info::");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ttl: 30                       | cache-client.ttl is '30'                      | a number and a unit
+            ttl: -5 min                   | cache-client.ttl is '-5 min'                  | from 1ms
+            ttl: unlimited                | cache-client.ttl is 'unlimited'               | a number and a unit
+            ttl: {minutes: 5}             | cache-client.ttl.minutes is '5'               | no such setting
+            max-stale: -1                 | cache-client.max-stale is '-1'                | or 'unlimited'
+            lease: 50ms                   | cache-client.lease is '50ms'                  | from 100ms
+            jitter: 10                    | cache-client.jitter is '10'                   | from 0 to below 1
+            max-concurrent-loads: 1.5     | cache-client.max-concurrent-loads is '1.5'    | a whole number
+            strategy: mutx                | cache-client.strategy is 'mutx'               | pass-through, mutex or
+            interop: maybe                | cache-client.interop is 'maybe'               | true or false
+            tll: 5m                       | cache-client.tll is '5m'                      | use ttl, null-ttl
+            spring-cache: true            | cache-client.spring-cache is 'true'           | spring-cache.enabled
+            local.enabled: true           | cache-client.local.enabled is 'true'          | regions.<name>
+            regions: [{key-prefix: a}]    | cache-client.regions[0].key-prefix is 'a'     | by name
+            regions.a: {prefix: x}        | cache-client.regions.a.prefix is 'x'          | use key-prefix
+            regions.a: {ttl: 1m}          | cache-client.regions.a.key-prefix is empty    | 'cache:shop:'
+            regions.a: {key-prefix: 'a*'} | cache-client.regions.a.key-prefix is 'a*'     | the bare prefix
+            regions: {'a:b': {ttl: 1m}}   | cache-client.regions.a:b.ttl is '1m'          | in brackets
+            regions.a: {key-prefix: x, ttl: 30}              | cache-client.regions.a.ttl is '30'               | and a unit
+            regions.a: {key-prefix: x, lease: 1s}            | cache-client.regions.a.lease is '1s'             | no such setting
+            regions.a: {key-prefix: x, local: true}          | cache-client.regions.a.local is 'true'           | local.enabled
+            regions.a: {key-prefix: x, local.max-size: 1MB}  | cache-client.regions.a.local.max-size is '1MB'   | local.enabled
+            regions.a: {key-prefix: x, bloom.max-age: 1h}    | cache-client.regions.a.bloom.expected-ids is ''  | number of ids
+            regions: {a.key-prefix: x, b.key-prefix: x}      | cache-client.regions.b.key-prefix is 'x'         | as in region a
+            regions.default.key-prefix: x                    | cache-client.regions is given the name 'default' | choose another
+            """)
+    void aBadSettingIsNamedWithItsValueAndTheFix(String setting, String problem, String fix) {
+        assertThat(reportFor("cache-client: {" + setting + "}", Map.of()).getDescription())
+                .startsWith(problem)
+                .contains(fix);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"spring.cache-client.ttl", "cache.client.ttl", "cache-client.null.ttl"})
+    void aSettingUnderTheWrongParentIsRefused(String name) {
+        assertThat(reportFor(name + ": 5m", Map.of()).getDescription())
+                .startsWith(name + " is '5m'")
+                .contains("under cache-client");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CACHECLIENT_NULL_TTL",
+        "CACHE_CLIENT_NULLTTL",
+        "CACHECLIENT_TLL",
+        "CACHE_CLIENT_LOAD_TIMOUT",
+        "CACHECLIENT_SPRINGCACHE_ENABLE",
+        "CACHECLIENT_REGIONS_SHOP_TLL",
+        "CACHE_CLIENT_REGIONS_UNDECLARED_TTL"
+    })
+    void aVariableThatBootWouldIgnoreIsRefused(String variable) {
+        assertThat(reportFor("", Map.of(variable, "5m")).getDescription())
+                .startsWith(variable + " is '5m'")
+                .contains("spelt as in CACHECLIENT_");
+    }
+
+    @Test
+    void variablesOverrideInBothSpellingsAndOtherProgramsVariablesAreLeftAlone() throws IOException {
+        ClientConfig config = Typed.withVariables(
+                "cache-client.regions.shop-type: {key-prefix: a, ttl: '${CACHE_CLIENT_SHOP_TTL}'}",
+                Map.of(
+                        "CACHECLIENT_NULLTTL", "1s",
+                        "CACHE_CLIENT_LOAD_TIMEOUT", "2s",
+                        "CACHE_CLIENT_SHOP_TTL", "3s",
+                        "CACHE_CLIENT_REGIONS_SHOP_TYPE_MAX_STALE", "4s",
+                        "CACHECLIENT_REGIONS_SHOPTYPE_JITTER", "0.5",
+                        "CACHECLIENT_REGIONS_USER_KEYPREFIX", "cache:user:",
+                        "CACHE_CLIENT_SERVICE_HOST", "service",
+                        "CACHE_CLIENT_PORT", "tcp://service:80"));
+
+        assertThat(config.regions()).extracting(ClientConfig.NamedRegion::name).containsOnly("shop-type", "user");
+        assertThat(config.regions())
+                .filteredOn(region -> region.name().equals("shop-type"))
+                .map(ClientConfig.NamedRegion::settings)
+                .flatExtracting(
+                        RegionSettings::nullTtl,
+                        RegionSettings::loadTimeout,
+                        RegionSettings::ttl,
+                        RegionSettings::maxStale,
+                        RegionSettings::jitter)
+                .containsExactly(ofSeconds(1), ofSeconds(2), ofSeconds(3), ofSeconds(4), 0.5);
+    }
+
+    @Test
+    void anUnquotedPrefixIsToldToTakeQuotes() {
+        FailureAnalysis report = reportFor("""
+                cache-client:
+                  regions:
+                    shop:
+                      key-prefix: cache:shop:
+                      ttl: 10m
+                """, Map.of());
+
+        assertThat(report.getDescription()).contains("key-prefix is cache:shop:", "line 4");
+        assertThat(report.getAction()).endsWith("key-prefix: \"cache:shop:\"");
+    }
+
+    @Test
+    void otherYamlErrorsAreLeftToBoot() {
+        assertThat(reportFor("other: cache:shop:\n", Map.of())).isNull();
+    }
+
+    private static FailureAnalysis reportFor(String yaml, Map<String, Object> variables) {
+        Throwable failure = catchThrowable(() -> Typed.withVariables(yaml, variables));
+        assertThat(failure).as("the failure of start-up").isNotNull();
+        return new BadSettingAnalyzer().analyze(failure);
+    }
+}

@@ -1,0 +1,42 @@
+package io.github.cacheclient.boot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheClientBuilder;
+import io.github.cacheclient.internal.read.ClientConfig;
+import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.testkit.RedisServer;
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+/** Reads settings as the auto-configuration does, without the cost of an application context. */
+final class Typed {
+    private Typed() {}
+
+    static ClientConfig yaml(String text) throws IOException {
+        return withVariables(text, Map.of());
+    }
+
+    static ClientConfig withVariables(String yaml, Map<String, Object> variables) throws IOException {
+        ConfigurableEnvironment environment = new AbstractEnvironment() {};
+        environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+        new YamlPropertySourceLoader()
+                .load("application.yml", new ByteArrayResource(yaml.getBytes(UTF_8)))
+                .forEach(environment.getPropertySources()::addLast);
+        RedisServer redis = RedisServer.shared();
+        CacheClientBuilder builder =
+                CacheClient.builder(new StringRedisTemplate(new LettuceConnectionFactory(redis.host(), redis.port())));
+        ClientSettings.apply(StrictBinder.bind(environment), builder);
+        try (DefaultCacheClient client = (DefaultCacheClient) builder.build()) {
+            return client.config();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.github.cacheclient.boot.springcache;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
+import org.springframework.cache.annotation.Cacheable;
+import reactor.core.publisher.Mono;
+
+/** Annotated methods whose database is whatever the test passes in. */
+class Shops extends Finder<Shops.Shop> {
+    record Shop(long id, String name) {}
+
+    @Cacheable(cacheNames = "shop", key = "#id")
+    public Shop find(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(cacheNames = "shop", key = "#id", sync = true)
+    public Shop findSync(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(cacheNames = "shop", key = "#id")
+    public Optional<Shop> maybe(long id, Supplier<Shop> database) {
+        return Optional.ofNullable(database.get());
+    }
+
+    @Cacheable(cacheNames = "shop", key = "#id", condition = "#id > 0", unless = "#result == null")
+    public Shop choosy(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(
+            cacheNames = {"shop", "other"},
+            key = "#id")
+    public Shop inTwo(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(cacheNames = "narrow", key = "#id")
+    public Shop narrow(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(cacheNames = "brief", key = "#id", sync = true)
+    public Shop brief(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable("joined")
+    public String join(String one, String two) {
+        return one + "|" + two;
+    }
+
+    @Cacheable("count")
+    public long count() {
+        return 7;
+    }
+
+    @Cacheable("shop")
+    public Shop failing(long id) throws IOException {
+        throw new IOException("no database");
+    }
+
+    @Cacheable(cacheNames = "shop", sync = true)
+    public Shop failingSync(long id) throws IOException {
+        throw new IOException("no database");
+    }
+
+    @CachePut(cacheNames = "shop", key = "#result.id")
+    public Shop save(Shop shop) {
+        return shop;
+    }
+
+    @CacheEvict("shop")
+    public void delete(long id) {}
+
+    @CacheEvict(cacheNames = "other", allEntries = true)
+    public void deleteOthers() {}
+
+    @Cacheable("refused")
+    public Stream<Shop> stream() {
+        return Stream.empty();
+    }
+
+    @Cacheable("refused")
+    public Mono<Shop> mono() {
+        return Mono.empty();
+    }
+
+    @Cacheable("refused")
+    public CompletableFuture<Shop> future() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Cacheable("refused")
+    public Object anything() {
+        return "";
+    }
+
+    @Cacheable("refused")
+    public <T> List<T> unknown() {
+        return List.of();
+    }
+
+    @CachePut("refused")
+    public void nothing() {}
+}
+
+class Finder<T> {
+    @Cacheable(cacheNames = "grouped", key = "#id")
+    public Map<Long, List<T>> grouped(long id, Supplier<Map<Long, List<T>>> database) {
+        return database.get();
+    }
+}
