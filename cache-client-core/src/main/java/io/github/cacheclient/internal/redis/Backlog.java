@@ -49,13 +49,13 @@ final class Backlog {
 
     /** For evictions whose number something else bounds. */
     void addRegardless(Eviction eviction) {
-        keys.put(eviction.key(), new Queued(eviction));
+        keys.put(eviction.key(), new Queued(eviction, false));
     }
 
     /** For tidying that a TTL or a queued eviction will do anyway. */
     void addIfRoom(Eviction eviction) {
         if (keys.size() < MAX_KEYS) {
-            keys.putIfAbsent(eviction.key(), new Queued(eviction));
+            keys.putIfAbsent(eviction.key(), new Queued(eviction, true));
         }
     }
 
@@ -94,8 +94,12 @@ final class Backlog {
     static final class Queued {
         final Eviction eviction;
 
-        Queued(Eviction eviction) {
+        /** Tidying is not repeated after a failover, where it would take the place of its key's eviction. */
+        final boolean tidying;
+
+        Queued(Eviction eviction, boolean tidying) {
             this.eviction = eviction;
+            this.tidying = tidying;
         }
     }
 

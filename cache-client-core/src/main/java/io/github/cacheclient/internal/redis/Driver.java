@@ -29,7 +29,7 @@ interface Driver {
     Link connect(Address address);
 
     /** Frees what is kept for a node that is no longer a master. */
-    void forget(Address address);
+    default void forget(Address address) {}
 
     void close();
 }

@@ -38,6 +38,7 @@ public final class Evictions {
             return;
         }
         long since = System.nanoTime();
+        evictions.forEach(this::remember);
         List<List<Op>> sent = evictions.stream().map(this::submit).toList();
         router.flush();
         CacheClientException problem = null;
@@ -94,7 +95,6 @@ public final class Evictions {
     }
 
     private List<Op> submit(Eviction eviction) {
-        remember(eviction);
         List<Op> ops = eviction.requests().stream().map(Op::new).toList();
         ops.forEach(router::submit);
         return ops;
@@ -147,6 +147,7 @@ public final class Evictions {
     /** Says whether Redis confirmed any of them. */
     private boolean replay(List<Backlog.Queued> chunk) {
         long since = System.nanoTime();
+        chunk.stream().filter(queued -> !queued.tidying).forEach(queued -> remember(queued.eviction));
         List<List<Op>> sent =
                 chunk.stream().map(queued -> submit(queued.eviction)).toList();
         router.flush();

@@ -6,15 +6,18 @@ import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
+import io.lettuce.core.resource.ThreadFactoryProvider;
+import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -25,16 +28,18 @@ import org.springframework.util.ReflectionUtils;
  * no reconnection: Lettuce would send a command again after it, and a repeated write can undo a newer eviction.
  */
 final class LettuceConnector {
+    private static final ThreadFactoryProvider THREADS = pool -> new DefaultThreadFactory("cache-client-" + pool, true);
+
+    private final EventLoops loops = new EventLoops();
     private final ClientResources resources;
     private final LettuceClientConfiguration configuration;
-    private final Map<Address, LettuceConnectionFactory> factories = new ConcurrentHashMap<>();
 
     LettuceConnector(LettuceClientConfiguration users, Duration timeout) {
         ClientResources.Builder own = ClientResources.builder()
-                .ioThreadPoolSize(2)
+                .eventLoopGroupProvider(loops)
                 .computationThreadPoolSize(2)
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
-                .threadFactoryProvider(pool -> new DefaultThreadFactory("cache-client-" + pool, true));
+                .threadFactoryProvider(THREADS);
         users.getClientResources()
                 .ifPresent(theirs -> own.socketAddressResolver(theirs.socketAddressResolver())
                         .addressResolverGroup(theirs.addressResolverGroup())
@@ -56,9 +61,7 @@ final class LettuceConnector {
                 "getClientOptions", Optional.of(options),
                 "getClientResources", Optional.of(resources),
                 "getReadFrom", Optional.empty(),
-                "getCommandTimeout", timeout,
-                "getShutdownQuietPeriod", Duration.ZERO,
-                "getShutdownTimeout", Duration.ofMillis(100));
+                "getCommandTimeout", timeout);
         // A proxy, so that settings which later versions of the interface add reach our connections too.
         this.configuration = (LettuceClientConfiguration) Proxy.newProxyInstance(
                 LettuceClientConfiguration.class.getClassLoader(),
@@ -68,25 +71,41 @@ final class LettuceConnector {
                         : ReflectionUtils.invokeMethod(method, users, args));
     }
 
-    Link connect(Address address, Supplier<RedisConfiguration> server) {
-        LettuceConnectionFactory factory = factories.computeIfAbsent(address, unused -> {
-            LettuceConnectionFactory created = new LettuceConnectionFactory(server.get(), configuration);
-            created.afterPropertiesSet();
-            return created;
-        });
+    /** The factory only turns settings into a client. All that it holds belongs to the connection or to our resources. */
+    Link connect(RedisConfiguration server) {
+        LettuceConnectionFactory factory = new LettuceConnectionFactory(server, configuration);
+        factory.afterPropertiesSet();
         RedisClient client = (RedisClient) Objects.requireNonNull(factory.getNativeClient());
         return new LettuceLink(client.connect(ByteArrayCodec.INSTANCE));
     }
 
-    void forget(Address address) {
-        LettuceConnectionFactory factory = factories.remove(address);
-        if (factory != null) {
-            factory.destroy();
-        }
+    void close() {
+        loops.close();
+        resources.shutdown(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
     }
 
-    void close() {
-        factories.keySet().forEach(this::forget);
-        resources.shutdown(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    /** Ends its threads, and so every connection, when we close; Lettuce would wait for each client's shutdown. */
+    private static final class EventLoops extends DefaultEventLoopGroupProvider {
+        private final Set<EventLoopGroup> groups = ConcurrentHashMap.newKeySet();
+
+        EventLoops() {
+            super(2, LettuceConnector.THREADS);
+        }
+
+        @Override
+        public synchronized <T extends EventLoopGroup> T allocate(Class<T> type) {
+            T group = super.allocate(type);
+            groups.add(group);
+            return group;
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // Each group is awaited below.
+        void close() {
+            synchronized (this) {
+                shutdown(0, 1, TimeUnit.SECONDS);
+            }
+            groups.forEach(
+                    group -> group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2_000));
+        }
     }
 }

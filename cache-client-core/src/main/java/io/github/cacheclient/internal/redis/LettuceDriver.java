@@ -47,8 +47,8 @@ final class LettuceDriver implements Driver {
         if (users instanceof RedisClusterConfiguration cluster) {
             masters = new Informants(addresses(cluster.getClusterNodes()), true, this::connect, this::askCluster)::ask;
         } else if (users instanceof RedisSentinelConfiguration group) {
-            Function<Address, Link> connect = at -> connector.connect(
-                    at, () -> server(at, group.getSentinelUsername(), group.getSentinelPassword(), 0));
+            Function<Address, Link> connect =
+                    at -> connector.connect(server(at, group.getSentinelUsername(), group.getSentinelPassword(), 0));
             masters = new Informants(
                     addresses(group.getSentinels()), false, connect, (at, link) -> askSentinel(link, group))::ask;
         } else if (users instanceof RedisStaticMasterReplicaConfiguration fixed) {
@@ -110,10 +110,7 @@ final class LettuceDriver implements Driver {
     public Link connect(Address address) {
         WithAuthentication login = (WithAuthentication) users;
         return connector.connect(
-                address,
-                () -> address.port() == 0
-                        ? users
-                        : server(address, login.getUsername(), login.getPassword(), database));
+                address.port() == 0 ? users : server(address, login.getUsername(), login.getPassword(), database));
     }
 
     private static RedisConfiguration server(
@@ -127,11 +124,6 @@ final class LettuceDriver implements Driver {
 
     private static List<Address> addresses(Collection<RedisNode> nodes) {
         return nodes.stream().map(Address::of).toList();
-    }
-
-    @Override
-    public void forget(Address address) {
-        connector.forget(address);
     }
 
     @Override

@@ -48,6 +48,7 @@ final class Node {
     private volatile @Nullable Link link;
     private volatile @Nullable Tracking tracking;
     private volatile String runId = "";
+    private volatile int servers;
     private volatile boolean down;
     private volatile boolean demoted;
     private volatile long lastRefusal;
@@ -75,7 +76,16 @@ final class Node {
 
     /** Queues a request for the next flush. */
     void submit(Op op) {
+        int serversBefore = servers;
+        if (op.gate != null && op.gate.holds(op.key())) {
+            op.completeExceptionally(RedisFailure.unsent("an eviction of the key is queued"));
+            return;
+        }
         pipeline.add(op);
+        if (op.gate != null && servers != serversBefore) {
+            // It passed the gate before that held the repeats, and may have gone to the new server.
+            op.obtrudeException(RedisFailure.unanswered("the server was replaced"));
+        }
         // Checked after adding: the breaker may open, and empty the queue, just before.
         if (down) {
             pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
@@ -107,6 +117,7 @@ final class Node {
         }
         if (now - lastHeartbeat > HEARTBEAT_NANOS) {
             lastHeartbeat = now;
+            recent.forgetOld(pipeline.lastReply());
             heartbeat();
         }
         if (tracking != null) {
@@ -188,9 +199,11 @@ final class Node {
     }
 
     /** Another process answers here: a promoted replica or a restart from disk, which may lack our last writes. */
-    private void meet(String freshId) {
-        if (recent.repeat(pipeline.lastReply()) || !runId.isEmpty()) {
-            // These passed the queue of evictions before it held the repeats.
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under the lock.
+    private synchronized void meet(String freshId) {
+        if (recent.repeat() || !runId.isEmpty()) {
+            servers++;
+            // These passed the gate before it held the repeats.
             pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
         }
         clockOffset = null;

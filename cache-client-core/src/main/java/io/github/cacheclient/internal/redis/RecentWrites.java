@@ -14,20 +14,24 @@ final class RecentWrites {
 
     /** Remembers a write by the action that queues its eviction. */
     synchronized void add(Runnable requeue) {
-        long now = System.nanoTime();
-        while (entries.size() >= LIMIT || (!entries.isEmpty() && now - entries.getFirst().at > WINDOW_NANOS)) {
+        if (entries.size() == LIMIT) {
             entries.removeFirst();
         }
-        entries.addLast(new Entry(now, requeue));
+        entries.addLast(new Entry(System.nanoTime(), requeue));
     }
 
-    /** Queues the evictions of the last minute in which the node answered, and says whether there were any. */
-    boolean repeat(long lastReply) {
+    /** Keeps the last minute in which the node answered, however long it has been silent since. */
+    synchronized void forgetOld(long lastReply) {
+        while (!entries.isEmpty() && lastReply - entries.getFirst().at > WINDOW_NANOS) {
+            entries.removeFirst();
+        }
+    }
+
+    /** Queues the evictions that it remembers, and says whether there were any. */
+    boolean repeat() {
         List<Entry> due;
         synchronized (this) {
-            due = entries.stream()
-                    .filter(entry -> lastReply - entry.at <= WINDOW_NANOS)
-                    .toList();
+            due = List.copyOf(entries);
             entries.clear();
         }
         due.forEach(entry -> entry.requeue.run());

@@ -23,9 +23,9 @@ public final class Redis {
     private static final Duration SHORTEST_CONNECT = Duration.ofSeconds(1);
     private static final Duration START_WAIT = Duration.ofSeconds(5);
     private static final Duration LAST_TRY = Duration.ofSeconds(2);
-    private static final String EVICTION_PENDING = "an eviction of the key is queued";
 
     private final Threads threads = new Threads();
+    private final Duration timeout;
     private final Driver driver;
     private final Router router;
     private final Patience patience;
@@ -36,6 +36,7 @@ public final class Redis {
     public Redis(RedisConnectionFactory factory, Keys keys, Duration timeout, @Nullable Invalidations invalidations) {
         Duration connectTimeout = timeout.compareTo(SHORTEST_CONNECT) > 0 ? timeout : SHORTEST_CONNECT;
         Key canaries = keys.own("canary:" + UUID.randomUUID() + ":");
+        this.timeout = timeout;
         this.driver = Driver.of(factory, keys, connectTimeout);
         this.router = new Router(new Site(
                 driver, threads, timeout, connectTimeout, invalidations, canaries, at -> canary(canaries, at)));
@@ -55,10 +56,8 @@ public final class Redis {
     }
 
     public Op send(Request request) {
-        Op op = new Op(request);
-        if (admits(op)) {
-            router.send(op);
-        }
+        Op op = new Op(request, evictions.backlog);
+        router.send(op);
         return op;
     }
 
@@ -69,22 +68,12 @@ public final class Redis {
         }
         List<Op> ops = new ArrayList<>(requests.size());
         for (Request request : requests) {
-            Op op = new Op(request);
+            Op op = new Op(request, evictions.backlog);
             ops.add(op);
-            if (admits(op)) {
-                router.submit(op);
-            }
+            router.submit(op);
         }
         router.flush();
         return ops;
-    }
-
-    private boolean admits(Op op) {
-        boolean held = evictions.backlog.holds(op.key());
-        if (held) {
-            op.completeExceptionally(RedisFailure.unsent(EVICTION_PENDING));
-        }
-        return !held;
     }
 
     /**
@@ -104,9 +93,18 @@ public final class Redis {
 
     /** Writes {@code key} and deletes {@code other}, now or never: see {@link Script#PUT}. */
     public void put(Key key, Key other, byte[] content, long ttlMillis) {
-        clocks.write(
-                router.route(key),
-                deadline -> Replies.number(call(Request.of(Script.PUT, key, other, content, ttlMillis, deadline))));
+        try {
+            clocks.write(
+                    router.route(key),
+                    deadline -> Replies.number(call(Request.of(Script.PUT, key, other, content, ttlMillis, deadline))));
+        } catch (RedisFailure e) {
+            if (e.outcomeUnknown()) {
+                // A broken connection fails it before its deadline, so it can still land after the caller's eviction.
+                Request removal = Request.of(Script.EVICT, key, key);
+                threads.after(timeout, () -> evictions.tidy(key, removal));
+            }
+            throw e;
+        }
     }
 
     public Evictions evictions() {

@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.redis;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One command or script call. Immutable, so it can be sent again. Its first key decides the node. */
@@ -45,6 +46,18 @@ public final class Request {
     /** Whether it was made by {@link #get}. */
     boolean shareable() {
         return command.equals(GET) && weight > args[0].length;
+    }
+
+    /** Whether it does the same to two keys, and may do so to the second and then to the first. */
+    boolean isDivisible() {
+        return (script == Script.EVICT || script == Script.FILTER_ADD) && !Arrays.equals(args[0], args[1]);
+    }
+
+    /** A divisible request for one of its keys. */
+    Request onlyFor(int keyIndex) {
+        Object[] parts = Arrays.copyOf(args, args.length, Object[].class);
+        Arrays.fill(parts, 0, 2, new Key(args[keyIndex]));
+        return new Request(command, script, 0, parts);
     }
 
     public static byte[] bytes(Object part) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Knows which master owns each key, and follows failovers and Cluster redirections. */
 final class Router {
     private static final int MAX_REDIRECTIONS = 16;
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
     private static final long URGENT_POLL_NANOS = Duration.ofMillis(200).toNanos();
     private static final long KEEP_REDIRECTED_NANOS = Duration.ofSeconds(5).toNanos();
     private static final String NO_MASTER = "no master is known for the key";
@@ -79,22 +80,59 @@ final class Router {
         } else if (mayRetry && (failure.is("MOVED") || failure.is("ASK")) && words.length == 3) {
             int colon = words[2].lastIndexOf(':');
             String host = colon == 0 ? from.host() : words[2].substring(0, colon);
-            Node target = node(new Address(host, Integer.parseInt(words[2].substring(colon + 1))), true);
-            target.redirectedAt = System.nanoTime();
-            op.redirections++;
-            op.asking = failure.is("ASK");
-            if (!op.asking) {
-                moved = true;
-            }
-            target.submit(op);
-            target.pipeline.flush();
+            redirect(op, new Address(host, Integer.parseInt(words[2].substring(colon + 1))), failure.is("ASK"));
         } else if (mayRetry && failure.is("TRYAGAIN")) {
-            op.redirections++;
-            op.asking = false;
-            site.threads().after(Duration.ofMillis(20), () -> send(op));
+            retryMigrating(op);
         } else {
             op.completeExceptionally(failure);
         }
+    }
+
+    private void redirect(Op op, Address to, boolean asking) {
+        if (!asking) {
+            moved = true;
+            if (op.gate != null && !masters.contains(to)) {
+                // It may be a promoted replica, which is not read until the old master's evictions are queued.
+                retryLater(op);
+                return;
+            }
+        }
+        Node target = node(to, true);
+        target.redirectedAt = System.nanoTime();
+        op.redirections++;
+        op.asking = asking;
+        target.submit(op);
+        target.pipeline.flush();
+    }
+
+    /** A script of two keys is refused for as long as their slot migrates, and an eviction cannot wait for that. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to op.
+    private void retryMigrating(Op op) {
+        if (!op.request.isDivisible()) {
+            retryLater(op);
+            return;
+        }
+        sent(op.request.onlyFor(1))
+                .thenCompose(first -> sent(op.request.onlyFor(0)))
+                .whenComplete((reply, failure) -> {
+                    if (failure == null) {
+                        op.complete(reply);
+                    } else {
+                        op.completeExceptionally(failure);
+                    }
+                });
+    }
+
+    private Op sent(Request request) {
+        Op op = new Op(request);
+        send(op);
+        return op;
+    }
+
+    private void retryLater(Op op) {
+        op.redirections++;
+        op.asking = false;
+        site.threads().after(RETRY_PAUSE, () -> send(op));
     }
 
     private Node node(Address address, boolean cluster) {
@@ -103,9 +141,9 @@ final class Router {
     }
 
     void tick(long now) {
-        boolean urgent = moved || isOutage();
-        if (now - lastPoll
-                > (urgent ? URGENT_POLL_NANOS : site.driver().pollInterval().toNanos())) {
+        long interval =
+                isOutage() ? URGENT_POLL_NANOS : site.driver().pollInterval().toNanos();
+        if (now - lastPoll > (moved ? URGENT_POLL_NANOS / 4 : interval)) {
             lastPoll = now;
             site.threads().startOnce(polling, this::poll);
         }
@@ -141,7 +179,7 @@ final class Router {
             if (!wanted.contains(node.address) && !importing) {
                 // In this order, so that the successor is not read before the old master's evictions are queued.
                 node.retire();
-                node.recent.repeat(node.pipeline.lastReply());
+                node.recent.repeat();
                 nodes.remove(node.address);
                 retired.add(node.address);
             }
