@@ -176,6 +176,7 @@
             </goals>
             <configuration>
               <groups>${faults.tests}</groups>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
               <argLine>-XX:TieredStopAtLevel=1</argLine>
               <properties>
                 <configurationParameters>

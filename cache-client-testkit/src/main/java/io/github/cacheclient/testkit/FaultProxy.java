@@ -70,9 +70,9 @@ public final class FaultProxy implements AutoCloseable {
         armed.clear();
     }
 
-    /** Closes every connection. */
+    /** Closes every client's connection. A request that is held can still be delivered. */
     public void cut() {
-        relays.forEach(Relay::close);
+        relays.forEach(relay -> closeQuietly(relay.client));
     }
 
     /** Sends new connections to another server, as a moved virtual address does. */
@@ -105,7 +105,7 @@ public final class FaultProxy implements AutoCloseable {
     @Override
     public void close() {
         closeQuietly(listener);
-        cut();
+        relays.forEach(Relay::close);
         traps.forEach(Trap::release);
     }
 
@@ -154,7 +154,7 @@ public final class FaultProxy implements AutoCloseable {
                     server.connect(new InetSocketAddress(target.host(), target.port()));
                     Support.background("proxy-replies", this::passReplies);
                 }
-                for (int size; (size = client.getInputStream().read(buffer)) > 0; ) {
+                for (int size; (size = readRequest(buffer)) > 0; ) {
                     if (!dead) {
                         checkTraps(buffer, size);
                         server.getOutputStream().write(buffer, 0, size);
@@ -169,6 +169,14 @@ public final class FaultProxy implements AutoCloseable {
                 // Either side going away ends the relay.
             }
             close();
+        }
+
+        private int readRequest(byte[] buffer) {
+            try {
+                return client.getInputStream().read(buffer);
+            } catch (IOException gone) {
+                return -1;
+            }
         }
 
         private void checkTraps(byte[] buffer, int size) throws InterruptedException {

@@ -104,6 +104,11 @@ public final class RedisCluster implements AutoCloseable {
         return owner(anyRunning(), slotOf(key));
     }
 
+    /** A master that does not own the key, in a cluster that has not failed over. */
+    public RedisServer nextMasterAfter(String key) {
+        return nodes.get((nodes.indexOf(masterOf(key)) + 1) % MASTERS);
+    }
+
     private RedisServer anyRunning() {
         return running().findFirst().orElseThrow();
     }
