@@ -86,6 +86,20 @@ class FilterFaultTest extends FaultTest {
         assertThat(rejectsAnUnknownId(reader)).isTrue();
     }
 
+    @Test
+    void keepsAnAddMadeWhileRedisIsOutOfMemory() {
+        Deployment redis = own(Deployment.start(Topology.STANDALONE));
+        App writer = app(redis, with(PATIENT, FILTERED));
+        App reader = app(redis, with(PATIENT, FILTERED));
+        assertThat(reader.texts.rebuildFilter(() -> Stream.of(1))).isTrue();
+
+        redis.masterOf(2).call("CONFIG", "SET", "maxmemory", 1);
+        writer.texts.evict(2);
+
+        assertThat(writer.read(2, "row")).isEqualTo("row");
+        assertThat(reader.read(2, "row")).isEqualTo("row");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"STANDALONE", "SENTINEL"})
     void distrustsAFilterThatMissedTheAddsOfAnInstanceNowGone(Topology topology) {
