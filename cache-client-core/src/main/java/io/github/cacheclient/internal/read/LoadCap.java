@@ -1,23 +1,45 @@
 package io.github.cacheclient.internal.read;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the loaders that run at once, first come first served. A loader's own cache calls need no second permit. */
+/**
+ * Bounds the loaders of one region that run at once, first come first served.
+ *
+ * <p>A loader that reads its own region needs no second permit. Nor does one that reads a region whose loaders have been
+ * seen to read its own: with both regions full, each would wait for the other until the load timeout.
+ */
 final class LoadCap {
+    private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
+
     private final int limit;
     private final Semaphore permits;
-    private final ThreadLocal<Boolean> loading = new ThreadLocal<>();
+    private final Set<LoadCap> readByOurLoaders = ConcurrentHashMap.newKeySet();
 
     LoadCap(int limit) {
         this.limit = limit;
         this.permits = new Semaphore(limit, true);
     }
 
-    boolean isInsideLoader() {
-        return Boolean.TRUE.equals(loading.get());
+    /** Whether a loader that this thread is running lends it its permit. */
+    boolean isCoveredByOuterLoader() {
+        for (Running outer = RUNNING.get(); outer != null; outer = outer.outer) {
+            outer.cap.readByOurLoaders.add(this);
+            if (leadsTo(outer.cap, new HashSet<>())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean leadsTo(LoadCap target, Set<LoadCap> visited) {
+        return this == target
+                || (visited.add(this) && readByOurLoaders.stream().anyMatch(next -> next.leadsTo(target, visited)));
     }
 
     boolean hasRoom() {
@@ -39,12 +61,12 @@ final class LoadCap {
     /** Runs a loader whose caller holds a permit or needs none. */
     @Nullable
     Object run(Supplier<@Nullable Object> loader) {
-        boolean outer = isInsideLoader();
-        loading.set(true);
+        Running outer = RUNNING.get();
+        RUNNING.set(new Running(this, outer));
         try {
             return loader.get();
         } finally {
-            loading.set(outer);
+            RUNNING.set(outer);
         }
     }
 
@@ -56,4 +78,6 @@ final class LoadCap {
     public String toString() {
         return inUse() + " of " + limit + " loads running, " + permits.getQueueLength() + " callers waiting";
     }
+
+    private record Running(LoadCap cap, @Nullable Running outer) {}
 }

@@ -65,7 +65,7 @@ final class Query<ID, V> {
 
     /** A transaction holds a database connection, so its pool bounds it, and waiting would starve that pool. */
     private boolean needsPermit() {
-        return !holdsPermit && transaction == null && !region.state.cap.isInsideLoader();
+        return !holdsPermit && transaction == null && !region.state.cap.isCoveredByOuterLoader();
     }
 
     boolean holdsPermit() {
