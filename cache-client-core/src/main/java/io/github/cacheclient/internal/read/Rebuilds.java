@@ -48,7 +48,10 @@ final class Rebuilds {
         this.decorator = decorator;
     }
 
-    /** Starts one rebuild for those of the keys that this JVM is neither rebuilding nor backing off from. */
+    /**
+     * Starts one rebuild for those of the keys that this JVM is neither rebuilding nor backing off from. A warm-up runs
+     * it itself, since it would outrun any executor's queue.
+     */
     <ID, V> void start(Query<ID, V> query, List<Want<ID, V>> stale) {
         Region region = query.region;
         if (!region.rebuilds.isOver()) {
@@ -58,7 +61,7 @@ final class Rebuilds {
         for (Want<ID, V> served : stale) {
             Backoff turn = turns.get(served.key, unused -> new Backoff(0, 1_000, 30_000));
             if (turn.claim(region.settings.loadTimeout().toMillis())) {
-                Want<ID, V> want = new Want<>(served.id, served.key);
+                Want<ID, V> want = query.warmUp ? served : new Want<>(served.id, served.key);
                 want.fence = served.seen;
                 jobs.add(new Job<>(want, keys.own("lock:" + want.key.text()), turn));
             }
@@ -66,12 +69,24 @@ final class Rebuilds {
         if (jobs.isEmpty()) {
             return;
         }
+        if (query.warmUp) {
+            run(query, jobs);
+            return;
+        }
         Query<ID, V> detached = query.detached();
         try {
-            executor.execute(CallerContext.around(() -> run(detached, jobs), decorator));
+            executor.execute(CallerContext.around(() -> runInBackground(detached, jobs), decorator));
         } catch (RuntimeException rejected) {
             region.count(Count.REBUILD_REJECTIONS);
             jobs.forEach(job -> job.turn.pause(RETRY_MILLIS));
+        }
+    }
+
+    private <ID, V> void runInBackground(Query<ID, V> query, List<Job<ID, V>> jobs) {
+        try {
+            run(query, jobs);
+        } catch (Throwable e) {
+            log.warn("The rebuild of {} failed, so its old value is served a while longer", jobs.get(0).want.key, e);
         }
     }
 
@@ -79,7 +94,6 @@ final class Rebuilds {
         Region region = query.region;
         List<Flight> locks = new ArrayList<>();
         List<Job<ID, V>> due = List.of();
-        boolean failed = false;
         try {
             // An executor may run the task on its caller's thread, inside a transaction whose rows must not be stored.
             if (region.rebuilds.isOver() && !TransactionSynchronizationManager.isActualTransactionActive()) {
@@ -90,21 +104,19 @@ final class Rebuilds {
         } catch (RedisFailure e) {
             // The node reports its own trouble.
         } catch (Throwable e) {
-            failed = true;
             region.count(Count.REBUILD_FAILURES);
             region.rebuilds.failed();
-            log.warn("The rebuild of {} failed, so its old value is served a while longer", jobs.get(0).want.key, e);
+            jobs.forEach(job -> job.turn.failed());
+            throw e;
         } finally {
             query.releasePermit();
             locks.forEach(flights::release);
         }
-        if (!failed && !due.isEmpty()) {
+        if (!due.isEmpty()) {
             region.rebuilds.succeeded();
         }
         for (Job<ID, V> job : jobs) {
-            if (failed) {
-                job.turn.failed();
-            } else if (job.want.stored) {
+            if (job.want.stored) {
                 turns.asMap().remove(job.want.key, job.turn);
             } else {
                 job.turn.pause(job.want.loaded ? 10 * RETRY_MILLIS : RETRY_MILLIS);
