@@ -202,5 +202,66 @@
         <faults.tests>soak</faults.tests>
       </properties>
     </profile>
+    <profile>
+      <!-- Runs two suites again, on the other end of the versions that they depend on. -Dtest leaves this out. -->
+      <id>other-versions</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <properties>
+        <newer.spring.version>6.2.19</newer.spring.version>
+        <oldest.hutool.version>5.7.17</oldest.hutool.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-versions</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/behaviour/TransactionTest.java</include>
+                    <include>**/behaviour/MigrationTest.java</include>
+                  </includes>
+                  <reportNameSuffix>other-versions</reportNameSuffix>
+                  <argLine>-XX:TieredStopAtLevel=1</argLine>
+                  <systemPropertyVariables>
+                    <expected.spring>${newer.spring.version}</expected.spring>
+                    <expected.hutool>${oldest.hutool.version}</expected.hutool>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.springframework:*</exclude>
+                    <exclude>cn.hutool:hutool-all</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.springframework</groupId>
+                      <artifactId>spring-context</artifactId>
+                      <version>${newer.spring.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.springframework</groupId>
+                      <artifactId>spring-jdbc</artifactId>
+                      <version>${newer.spring.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>cn.hutool</groupId>
+                      <artifactId>hutool-all</artifactId>
+                      <version>${oldest.hutool.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
