@@ -15,6 +15,7 @@
     <module>cache-client-testkit</module>
     <module>cache-client-core</module>
     <module>cache-client-spring-boot-starter</module>
+    <module>cache-client-sample-app</module>
   </modules>
 
   <properties>
@@ -179,6 +180,16 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Makes "mvn -Pdemo" run the sample app, whose profile of this name starts it once it is compiled. -->
+      <id>demo</id>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <defaultGoal>compile</defaultGoal>
       </build>
     </profile>
   </profiles>

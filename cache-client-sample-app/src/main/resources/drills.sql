@@ -1,0 +1,6 @@
+CREATE TABLE drill_item (
+  id BIGINT PRIMARY KEY,
+  version BIGINT NOT NULL
+);
+
+INSERT INTO drill_item SELECT x, 1 FROM SYSTEM_RANGE(1, 1000);
