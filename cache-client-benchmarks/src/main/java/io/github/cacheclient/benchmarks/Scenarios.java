@@ -9,6 +9,7 @@ import io.github.cacheclient.benchmarks.subject.Library;
 import io.github.cacheclient.benchmarks.subject.Site.Topology;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.github.cacheclient.benchmarks.workload.Batches;
+import io.github.cacheclient.benchmarks.workload.Crowded;
 import io.github.cacheclient.benchmarks.workload.Evictions;
 import io.github.cacheclient.benchmarks.workload.ForeignWrites;
 import io.github.cacheclient.benchmarks.workload.FrozenRedis;
@@ -23,6 +24,7 @@ import io.github.cacheclient.benchmarks.workload.StaleReads;
 import io.github.cacheclient.benchmarks.workload.Stampede;
 import io.github.cacheclient.benchmarks.workload.Throughput;
 import io.github.cacheclient.benchmarks.workload.UnknownIds;
+import io.github.cacheclient.benchmarks.workload.Working;
 import io.github.cacheclient.benchmarks.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -201,6 +203,8 @@ final class Scenarios {
                 US,
                 SPRING,
                 JETCACHE);
+        add("hits-working", "Redis hits, 64 threads that also compute", new Throughput(new Working(HITS), 64), US, SPRING, JETCACHE);
+        add("hits-crowded", "Redis hits, 64 threads, with every core kept busy", new Crowded(HITS_64), US, SPRING, JETCACHE);
     }
 
     private void localTier() {
