@@ -129,6 +129,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Hibernate 5's own version cannot enhance classes on recent JDKs. -->
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.17</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.baomidou</groupId>
       <artifactId>mybatis-plus-extension</artifactId>
       <version>3.5.5</version>

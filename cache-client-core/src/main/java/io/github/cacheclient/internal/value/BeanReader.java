@@ -48,7 +48,7 @@ final class BeanReader extends JsonDeserializer<Object> {
             throw type.isAbstract()
                     ? new Refusal(
                             "is declared as the abstract " + type.getRawClass().getName()
-                                    + ". Declare the concrete class, or name the subtypes with @JsonTypeInfo")
+                                    + ". Declare the concrete class, name the subtypes with @JsonTypeInfo, or cache a DTO")
                     : FieldMapper.unsupported(type);
         }
         @Nullable Object[] values = new Object[fields.length];

@@ -70,6 +70,7 @@ final class FieldMapper extends SimpleModule {
                 .annotationIntrospector(new TypeInfoOnly())
                 .visibility(PropertyAccessor.GETTER, JsonAutoDetect.Visibility.NONE)
                 .visibility(PropertyAccessor.SETTER, JsonAutoDetect.Visibility.NONE)
+                .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .enable(MapperFeature.BLOCK_UNSAFE_POLYMORPHIC_BASE_TYPES)
                 .enable(
                         DeserializationFeature.FAIL_ON_TRAILING_TOKENS,

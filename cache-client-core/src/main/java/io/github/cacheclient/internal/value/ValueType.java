@@ -1,9 +1,11 @@
 package io.github.cacheclient.internal.value;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.util.HashMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -40,8 +42,9 @@ public final class ValueType<V> {
         this.binding = binding;
         this.fields = kind == Kind.BEAN ? Layout.of(raw).positions().keySet() : Set.of();
         this.open = kind == Kind.MAP
-                || raw == Object.class
-                || ((kind == Kind.BEAN || kind == Kind.LEAF) && Modifier.isAbstract(raw.getModifiers()));
+                || raw.isAssignableFrom(HashMap.class)
+                || JsonNode.class.isAssignableFrom(raw)
+                || (kind == Kind.BEAN && Modifier.isAbstract(raw.getModifiers()));
         this.lookalike = open || (fields.contains(Envelope.DATA) && fields.contains(Envelope.EXPIRE_TIME));
     }
 

@@ -1,6 +1,8 @@
 package io.github.cacheclient.internal.value;
 
+import static io.github.cacheclient.internal.value.Fixtures.TYPES;
 import static io.github.cacheclient.internal.value.Fixtures.generic;
+import static io.github.cacheclient.internal.value.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,10 +24,14 @@ import javax.persistence.TemporalType;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
+import org.hibernate.boot.registry.BootstrapServiceRegistryBuilder;
+import org.hibernate.bytecode.enhance.spi.DefaultEnhancementContext;
 import org.hibernate.cfg.Configuration;
+import org.hibernate.cfg.Environment;
 import org.hibernate.proxy.HibernateProxy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -138,6 +144,36 @@ class HibernateEntitiesTest {
                         .get(0)
                         .name)
                 .isEqualTo("Lu");
+    }
+
+    @Test
+    void aLazyColumnOfAnEnhancedEntityIsRefusedAndNotStoredAsNull() throws Exception {
+        Class<?> article = new ReloadingLoader(Enhanced.class.getName()::equals) {
+            @Override
+            byte[] transform(String name, byte[] code) {
+                byte[] enhanced = Environment.getBytecodeProvider()
+                        .getEnhancer(new DefaultEnhancementContext())
+                        .enhance(name, code);
+                return enhanced != null ? enhanced : code;
+            }
+        }.loadClass(Enhanced.class.getName());
+        Configuration configuration = new Configuration(new BootstrapServiceRegistryBuilder()
+                        .applyClassLoader(article.getClassLoader())
+                        .build())
+                .addAnnotatedClass(article)
+                .setProperty("hibernate.connection.url", "jdbc:h2:mem:articles")
+                .setProperty("hibernate.hbm2ddl.auto", "create");
+        try (SessionFactory articles = configuration.buildSessionFactory();
+                Session session = articles.openSession()) {
+            session.beginTransaction();
+            session.createNativeQuery("insert into Enhanced (id, body) values (1, 'long text')")
+                    .executeUpdate();
+            Object entity = session.find(article, 1L);
+            assertThatThrownBy(() -> TYPES.of(article).write(entity)).hasMessageContaining("field body is lazy");
+            assertThat(Hibernate.isPropertyInitialized(entity, "body")).isFalse();
+            article.getMethod("getBody").invoke(entity);
+            assertThat(text(TYPES.of(article).write(entity))).isEqualTo("{\"id\":1,\"body\":\"long text\"}");
+        }
     }
 
     private static void assertRefused(Runnable write, String message) {

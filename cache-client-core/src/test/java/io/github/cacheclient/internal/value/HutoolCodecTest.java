@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import cn.hutool.json.JSONObject;
 import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.internal.value.Fixtures.Box;
 import io.github.cacheclient.internal.value.Fixtures.Shop;
 import io.github.cacheclient.internal.value.Fixtures.Status;
@@ -36,6 +37,11 @@ class HutoolCodecTest {
     public static class RedisData {
         public LocalDateTime expireTime;
         public Object data;
+    }
+
+    static class Task implements Runnable {
+        @Override
+        public void run() {}
     }
 
     @TestFactory
@@ -64,6 +70,13 @@ class HutoolCodecTest {
     void readsWhatTheDefaultCodecWroteBeforeInteropWasTurnedOn() {
         byte[] content = TYPES.of(Shop.class).write(shop(1));
         assertSame(hutool.of(Shop.class).read(content, false).value(), shop(1));
+    }
+
+    @Test
+    void aTypeThatHutoolCannotReadBackIsRefusedAtTheFirstWrite() {
+        assertThatThrownBy(() -> hutool.of(Runnable[].class).writeExpiring(new Runnable[] {new Task()}, 1))
+                .isInstanceOf(CacheValueException.class)
+                .hasMessageContainingAll("Runnable[]", "Hutool");
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Defines some classes a second time, as Spring Boot's devtools do, and hides others. */
-final class ReloadingLoader extends ClassLoader {
+class ReloadingLoader extends ClassLoader {
     private final Predicate<String> reloaded;
     private final List<String> hidden;
 
@@ -14,6 +14,10 @@ final class ReloadingLoader extends ClassLoader {
         super(ReloadingLoader.class.getClassLoader());
         this.reloaded = reloaded;
         this.hidden = List.of(hiddenPrefixes);
+    }
+
+    byte[] transform(String name, byte[] code) {
+        return code;
     }
 
     @Override
@@ -26,7 +30,7 @@ final class ReloadingLoader extends ClassLoader {
             return known != null ? known : super.loadClass(name, resolve);
         }
         try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-            byte[] code = in.readAllBytes();
+            byte[] code = transform(name, in.readAllBytes());
             return defineClass(name, code, 0, code.length);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);

@@ -188,6 +188,16 @@ class RoundTripTest {
         int lives = 9;
     }
 
+    @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
+    @JsonSubTypes({@JsonSubTypes.Type(Circle.class), @JsonSubTypes.Type(Square.class)})
+    interface Figure {}
+
+    record Circle(int radius) implements Figure {}
+
+    static class Square implements Figure {
+        private int side = 2;
+    }
+
     static class TypedFields {
         @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.EXTERNAL_PROPERTY)
         @JsonSubTypes(@JsonSubTypes.Type(value = Shadowing.class, name = "s"))
@@ -310,6 +320,7 @@ class RoundTripTest {
                 same(generic(List.class, Payment.class), List.of(new Cash(), new Card("1", null))),
                 same(generic(Optional.class, Payment.class), Optional.of(new Cash())),
                 same(Pet.class, cat),
+                same(generic(List.class, Figure.class), List.of(new Circle(1), new Square())),
                 same(TypedFields.class, new TypedFields()));
     }
 

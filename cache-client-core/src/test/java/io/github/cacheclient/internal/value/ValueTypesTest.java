@@ -3,12 +3,16 @@ package io.github.cacheclient.internal.value;
 import static io.github.cacheclient.internal.value.Fixtures.bytes;
 import static io.github.cacheclient.internal.value.Fixtures.generic;
 import static io.github.cacheclient.internal.value.Fixtures.shop;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.internal.value.Fixtures.Shop;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Type;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.ParameterizedTypeReference;
@@ -21,6 +25,36 @@ class ValueTypesTest {
         assertThat(types.of(Shop.class)).isSameAs(types.of(Shop.class)).isSameAs(types.ofInstance(shop(1)));
         assertThat(types.of(new ParameterizedTypeReference<List<Shop>>() {}.getType()))
                 .isSameAs(types.of(new ParameterizedTypeReference<List<Shop>>() {}.getType()));
+    }
+
+    @Test
+    void aReplacedCodecGetsEnvelopesAndAbsenceButMayNotPassForALease() {
+        ValueType<String> verbatim = new ValueTypes(new CacheCodec() {
+                    @Override
+                    @SuppressWarnings("unchecked")
+                    public <V> Binding<V> bind(Type type) {
+                        return (Binding<V>) new Binding<String>() {
+                            @Override
+                            public byte[] encode(String value) {
+                                return bytes(value);
+                            }
+
+                            @Override
+                            public String decode(byte[] json, int offset, int length) {
+                                return new String(json, offset, length, UTF_8);
+                            }
+                        };
+                    }
+                })
+                .of(String.class);
+        for (String json : List.of("[1]", " [1]", "\t[1]", "{\"expireTime\":1}")) {
+            assertThat(verbatim.read(verbatim.write(json), true).value()).isEqualTo(json);
+            assertThat(verbatim.read(verbatim.writeExpiring(json, 5), false).value())
+                    .isEqualTo(json);
+        }
+        assertThat(verbatim.read(new byte[0], false).value()).isNull();
+        assertThatThrownBy(() -> verbatim.write("")).isInstanceOf(CacheValueException.class);
+        assertThatThrownBy(() -> verbatim.write("!lease:a:1")).isInstanceOf(CacheValueException.class);
     }
 
     @Test
