@@ -6,25 +6,28 @@ import cn.hutool.core.convert.Convert;
 import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the calls that a hand-written cache class makes, so that either reads what the other wrote. */
 final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.EnvelopeWriter {
     private final Type type;
+    private final CacheCodec.Binding<V> jackson;
     private volatile boolean readable;
 
     HutoolBinding(Type type) {
         this.type = type;
+        this.jackson = new JacksonCodec().bind(type);
     }
 
     @Override
     public byte[] encode(V given) {
         Object value = Guard.check(given);
-        byte[] json = write(() -> isDocument(value) ? JSONUtil.toJsonStr(value) : scalar(value));
+        byte[] json = write(value);
         if (!readable) {
-            decode(json, 0, json.length);
+            read(json);
             readable = true;
         }
         return json;
@@ -37,21 +40,42 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.Envelop
             encode((V) given);
         }
         Expiring envelope = new Expiring(expireAtMillis, Guard.check(given));
-        return write(() -> JSONUtil.toJsonStr(envelope));
+        return write(envelope);
     }
 
     @Override
-    @SuppressWarnings("unchecked")
-    public V decode(byte[] json, int offset, int length) {
-        String text = new String(json, offset, length, UTF_8);
+    public V decode(byte[] content, int offset, int length) {
+        byte[] json = Arrays.copyOfRange(content, offset, offset + length);
+        V value = writtenByDefaultCodec(json);
+        return value != null ? value : read(json);
+    }
+
+    /**
+     * While interop is being switched, instances of both kinds fill the same keys, and Hutool would misread the default
+     * codec's times and bytes without an error. Returns the value if that codec writes exactly this text for it and
+     * Hutool does not.
+     */
+    private @Nullable V writtenByDefaultCodec(byte[] json) {
         try {
-            return (V) Objects.requireNonNull(read(text));
+            V value = jackson.decode(json, 0, json.length);
+            return value != null && Arrays.equals(jackson.encode(value), json) && !Arrays.equals(write(value), json)
+                    ? value
+                    : null;
+        } catch (Refusal notItsText) {
+            return null;
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private V read(byte[] json) {
+        try {
+            return (V) Objects.requireNonNull(parse(new String(json, UTF_8)));
         } catch (RuntimeException e) {
             throw Refusal.behind(e, "cannot be read back by Hutool");
         }
     }
 
-    private Object read(String text) {
+    private Object parse(String text) {
         if (type == String.class && isBare(text)) {
             return text;
         }
@@ -81,9 +105,9 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.Envelop
         return array.substring(1, array.length() - 1);
     }
 
-    private static byte[] write(Supplier<String> hutool) {
+    private static byte[] write(Object value) {
         try {
-            return hutool.get().getBytes(UTF_8);
+            return (isDocument(value) ? JSONUtil.toJsonStr(value) : scalar(value)).getBytes(UTF_8);
         } catch (RuntimeException e) {
             throw Refusal.behind(e, "cannot be written by Hutool");
         }

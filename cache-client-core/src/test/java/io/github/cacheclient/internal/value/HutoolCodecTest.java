@@ -20,6 +20,7 @@ import io.github.cacheclient.internal.value.Fixtures.Status;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -66,10 +67,33 @@ class HutoolCodecTest {
                 }));
     }
 
+    public static class Event {
+        public Instant at = Instant.ofEpochSecond(5, 6);
+        public LocalTime opens = LocalTime.NOON;
+        public LocalDateTime local = LocalDateTime.of(2024, 5, 6, 7, 8, 9, 123_456_789);
+        public byte[] digest = {1, 2};
+        public String note = "unset";
+    }
+
     @Test
-    void readsWhatTheDefaultCodecWroteBeforeInteropWasTurnedOn() {
-        byte[] content = TYPES.of(Shop.class).write(shop(1));
-        assertSame(hutool.of(Shop.class).read(content, false).value(), shop(1));
+    void whatAnInstanceWithoutInteropWroteIsReadUnchanged() {
+        Event event = new Event();
+        event.at = event.at.plusNanos(1);
+        event.note = null;
+        ValueType<Event> writer = TYPES.of(Event.class);
+        assertSame(hutool.of(Event.class).read(writer.write(event), false).value(), event);
+        assertSame(
+                hutool.of(Event.class)
+                        .read(writer.writeExpiring(event, 1), true)
+                        .value(),
+                event);
+    }
+
+    @Test
+    void textThatBothCodecsWouldWriteIsReadByHutool() {
+        ValueType<Box<Object>> boxes = hutool.of(generic(Box.class, Object.class));
+        assertThat(boxes.read(bytes("{\"content\":{\"a\":1}}"), false).value().content)
+                .isInstanceOf(JSONObject.class);
     }
 
     @Test
