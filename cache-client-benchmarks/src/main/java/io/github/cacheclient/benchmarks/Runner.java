@@ -32,7 +32,7 @@ final class Runner implements AutoCloseable {
         this.peak = options.peak;
     }
 
-    Result run(Scenario scenario) throws IOException {
+    Result run(Scenario scenario) {
         Assert.isTrue(peak > 0 || !(scenario.workload() instanceof HalfLoad), "p99 needs a peer's peak: give --peak");
         Site site = servers.site(scenario.topology());
         List<Entrant> entrants = new ArrayList<>(options.entrants(scenario));
@@ -55,8 +55,8 @@ final class Runner implements AutoCloseable {
         return result;
     }
 
-    private void round(String name, Result result, List<Entrant> entrants, Site site, Duration length, Duration warmUp)
-            throws IOException {
+    private void round(
+            String name, Result result, List<Entrant> entrants, Site site, Duration length, Duration warmUp) {
         Scenario scenario = result.scenario();
         System.out.print("  " + name + ":");
         for (Entrant entrant : entrants) {
@@ -65,8 +65,9 @@ final class Runner implements AutoCloseable {
             }
             System.out.print("  " + entrant.label());
             long start = System.nanoTime();
-            Reply reply = jvm(new JvmKey(entrant.library(), scenario.needsVirtualThreads()))
-                    .take(new Turn.Order(scenario.workload(), entrant.door(), site, length, warmUp, peak));
+            Reply reply = take(
+                    new JvmKey(entrant.library(), scenario.needsVirtualThreads()),
+                    new Turn.Order(scenario.workload(), entrant.door(), site, length, warmUp, peak));
             result.add(entrant, reply);
             if (reply instanceof Reply.Done done) {
                 Metric shown = scenario.workload().judgedBy().get(0);
@@ -80,13 +81,17 @@ final class Runner implements AutoCloseable {
         System.out.println();
     }
 
-    private SubjectJvm jvm(JvmKey key) throws IOException {
+    private Reply take(JvmKey key, Turn.Order order) {
         SubjectJvm jvm = jvms.get(key);
         if (jvm == null || !jvm.isAlive()) {
-            jvm = new SubjectJvm(key.library(), key.virtualThreads(), options, servers);
+            try {
+                jvm = new SubjectJvm(key.library(), key.virtualThreads(), options, servers);
+            } catch (IOException e) {
+                return new Reply.Failed("its JVM did not start: " + e);
+            }
             jvms.put(key, jvm);
         }
-        return jvm;
+        return jvm.take(order);
     }
 
     @Override

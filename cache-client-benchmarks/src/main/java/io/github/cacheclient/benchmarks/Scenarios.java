@@ -203,8 +203,20 @@ final class Scenarios {
                 US,
                 SPRING,
                 JETCACHE);
-        add("hits-working", "Redis hits, 64 threads that also compute", new Throughput(new Working(HITS), 64), US, SPRING, JETCACHE);
-        add("hits-crowded", "Redis hits, 64 threads, with every core kept busy", new Crowded(HITS_64), US, SPRING, JETCACHE);
+        add(
+                "hits-working",
+                "Redis hits, 64 threads that also compute",
+                new Throughput(new Working(HITS), 64),
+                US,
+                SPRING,
+                JETCACHE);
+        add(
+                "hits-crowded",
+                "Redis hits, 64 threads, with every core kept busy",
+                new Crowded(HITS_64),
+                US,
+                SPRING,
+                JETCACHE);
     }
 
     private void localTier() {

@@ -11,6 +11,7 @@ import java.io.ObjectOutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,8 +50,8 @@ final class SubjectJvm implements AutoCloseable {
             this.process = builder.start();
             listener.setSoTimeout(30_000);
             this.socket = listener.accept();
-        } catch (IOException e) {
-            throw new IOException("The JVM of " + library + " did not start: see " + log, e);
+        } catch (SocketTimeoutException e) {
+            throw new IOException("see " + log, e);
         }
         socket.setTcpNoDelay(true);
         socket.setSoTimeout((int) PATIENCE.plus(options.warmUp())
