@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.internal.value.Fixtures.Box;
@@ -69,6 +70,11 @@ class RefusalTest {
         }
 
         Unbuildable(int unused) {}
+    }
+
+    static class AnyClass {
+        @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+        Object thing = shop(1);
     }
 
     class Inner {
@@ -146,6 +152,14 @@ class RefusalTest {
         } catch (CacheValueException refused) {
             assertThat(refused).hasMessageContaining("would come back changed");
         }
+    }
+
+    @Test
+    void storedTextCannotChooseAnyClassForAnObjectField() {
+        ValueType<AnyClass> type = TYPES.of(AnyClass.class);
+        byte[] content = bytes("{\"thing\":{\"@class\":\"" + Shop.class.getName() + "\",\"id\":1}}");
+        assertThatThrownBy(() -> type.read(content, false)).isInstanceOf(RuntimeException.class);
+        assertThatThrownBy(() -> type.write(new AnyClass())).hasMessageContaining("field thing");
     }
 
     @Test
