@@ -53,7 +53,7 @@ final class Chart {
                     """,
                     LABELS,
                     y,
-                    entrant.label(),
+                    entrant.label() + (entrant.role() == Entrant.Role.ASIDE ? " (not compared)" : ""),
                     scale * spread.median(),
                     colour,
                     scale * spread.min(),

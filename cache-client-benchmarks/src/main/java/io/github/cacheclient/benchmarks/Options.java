@@ -28,8 +28,10 @@ final class Options {
     @Option(names = "--rounds", description = "Default: 5 for the headline, 3 for other timings.")
     private @Nullable Integer rounds;
 
-    @Option(names = "--seconds", description = "The length of a turn. Default: ${DEFAULT-VALUE}.")
-    private double seconds = 1;
+    @Option(
+            names = "--seconds",
+            description = "The length of a turn. Default: 1 for the headline, 0.6 for most others.")
+    private @Nullable Double seconds;
 
     @Option(names = "--warm-up", description = "The most seconds to wait for the JIT. Default: ${DEFAULT-VALUE}.")
     private double warmUp = 10;
@@ -55,7 +57,7 @@ final class Options {
 
     void check() {
         Assert.isTrue(rounds == null || rounds > 0, "--rounds must be 1 or more");
-        Assert.isTrue(seconds >= 0.01 && seconds <= 3_600, "--seconds must be from 0.01 to 3600");
+        Assert.isTrue(seconds == null || (seconds >= 0.01 && seconds <= 3_600), "--seconds must be from 0.01 to 3600");
         Assert.isTrue(warmUp >= 0 && peak >= 0, "--warm-up and --peak cannot be negative");
         Assert.isTrue(java21 == null || Files.isDirectory(java21.resolve("bin")), "--java21 is not a Java home");
         for (String pattern : patterns) {
@@ -89,8 +91,12 @@ final class Options {
                 : scenario.workload().isTiming() ? 3 : 1;
     }
 
-    Duration turn() {
-        return Duration.ofMillis((long) (seconds * 1_000));
+    Duration turn(Scenario scenario) {
+        if (seconds != null) {
+            return Duration.ofMillis((long) (seconds * 1_000));
+        }
+        boolean whole = scenario.group().equals(Scenarios.HEADLINE) || scenario.needsVirtualThreads();
+        return Duration.ofMillis(whole ? 1_000 : 600);
     }
 
     Duration warmUp() {

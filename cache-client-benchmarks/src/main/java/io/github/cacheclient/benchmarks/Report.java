@@ -22,7 +22,7 @@ final class Report {
         StringBuilder page = new StringBuilder("""
                 # Results
 
-                %d cores, %s %s, Java %s, Redis %s, turns of %d ms.
+                %d cores, %s %s, Java %s, Redis %s.
                 A figure is the median of the rounds, with their range. An advantage above 1 is in our favour.
                 A * marks a subject whose JIT was still busy at the end of its warm-up.
 
@@ -32,12 +32,16 @@ final class Report {
                         System.getProperty("os.arch"),
                         System.getProperty("java.version"),
                         redisVersion,
-                        options.turn().toMillis(),
                         summary(results)));
         for (Result result : results) {
             Scenario scenario = result.scenario();
-            page.append("\n## %s\n\n`%s`, %d rounds.\n\n%s"
-                    .formatted(scenario.title(), scenario.name(), options.rounds(scenario), table(result)));
+            page.append("\n## %s\n\n`%s`, %d rounds of %d ms.\n\n%s"
+                    .formatted(
+                            scenario.title(),
+                            scenario.name(),
+                            options.rounds(scenario),
+                            options.turn(scenario).toMillis(),
+                            table(result)));
             if (result.finishers().size() > 1) {
                 Files.writeString(options.out.resolve(scenario.name() + ".svg"), Chart.of(result));
                 page.append("\n![%s](%s.svg)\n".formatted(scenario.title(), scenario.name()));

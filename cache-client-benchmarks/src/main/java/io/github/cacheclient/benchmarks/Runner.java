@@ -38,11 +38,11 @@ final class Runner implements AutoCloseable {
         List<Entrant> entrants = new ArrayList<>(options.entrants(scenario));
         Result result = new Result(scenario, entrants);
         if (scenario.workload().isTiming() && !options.warmUp().isZero()) {
-            Duration length = Collections.min(List.of(WARM_UP_TURN, options.turn()));
+            Duration length = Collections.min(List.of(WARM_UP_TURN, options.turn(scenario)));
             round("warm-up", result, entrants, site, length, options.warmUp());
         }
         for (int round = 1; round <= options.rounds(scenario); round++) {
-            round("round " + round, result, entrants, site, options.turn(), Duration.ZERO);
+            round("round " + round, result, entrants, site, options.turn(scenario), Duration.ZERO);
             Collections.rotate(entrants, -1);
         }
         for (SubjectJvm jvm : jvms.values()) {

@@ -54,9 +54,6 @@ final class SubjectJvm implements AutoCloseable {
             throw new IOException("see " + log, e);
         }
         socket.setTcpNoDelay(true);
-        socket.setSoTimeout((int) PATIENCE.plus(options.warmUp())
-                .plus(options.turn().multipliedBy(3))
-                .toMillis());
         this.orders = new ObjectOutputStream(socket.getOutputStream());
         this.replies = new ObjectInputStream(socket.getInputStream());
     }
@@ -73,19 +70,20 @@ final class SubjectJvm implements AutoCloseable {
     }
 
     Reply take(Turn.Order order) {
-        return ask(order);
+        return ask(order, PATIENCE.plus(order.warmUp()).plus(order.length().multipliedBy(3)));
     }
 
     void endScenario() {
-        ask(SubjectMain.END_OF_SCENARIO);
+        ask(SubjectMain.END_OF_SCENARIO, PATIENCE);
     }
 
     boolean isAlive() {
         return process.isAlive();
     }
 
-    private Reply ask(Object message) {
+    private Reply ask(Object message, Duration patience) {
         try {
+            socket.setSoTimeout((int) patience.toMillis());
             orders.writeObject(message);
             orders.flush();
             Reply reply = (Reply) replies.readObject();
