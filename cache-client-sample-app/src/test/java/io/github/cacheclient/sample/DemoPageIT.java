@@ -27,7 +27,7 @@ class DemoPageIT {
 
     @BeforeEach
     void openThePage() {
-        resize(1280, 960);
+        resize(1280, 1030);
         open(APP.url());
     }
 

@@ -70,8 +70,8 @@ class DrillTest {
 
     @Test
     void withRedisDownEveryRequestCostsAQueryUnlessLoadsAreShared() {
-        assertThat(run("redis-down/unprotected").queries()).isGreaterThanOrEqualTo(150);
-        assertThat(run("redis-down/protected").queries()).isBetween(20L, 100L);
+        assertThat(run("redis-down/unprotected").queries()).isGreaterThanOrEqualTo(100);
+        assertThat(run("redis-down/protected").queries()).isBetween(20L, 80L);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.github.cacheclient.sample.drill;
 import io.github.cacheclient.sample.embedded.EmbeddedRedis;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.springframework.stereotype.Component;
 
@@ -31,8 +32,11 @@ final class RedisDownDrill extends Drill {
         try {
             redis.kill();
             traffic.mark("Redis killed");
+            traffic.sendUntil(40, this::ordinary);
+            // Even on a machine that has fallen behind, these requests meet a dead Redis.
+            CompletableFuture<Void> outageFelt = traffic.answered();
             traffic.sendUntil(50, this::ordinary);
-            Future<?> restart = traffic.answered().thenRunAsync(() -> {
+            Future<?> restart = outageFelt.thenRunAsync(() -> {
                 redis.start();
                 traffic.mark("Redis back, empty");
             });
