@@ -8,6 +8,7 @@ import io.github.cacheclient.internal.value.Stored;
 import io.github.cacheclient.internal.value.ValueType;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,24 +25,63 @@ public final class LocalTier {
     private static final int ENTRY_BYTES = 256;
     private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(1);
 
-    final Key prefix;
-    private final Cache<Key, Entry> entries;
+    /** Whole numbers as {@code Long.toString} writes them, up to 19 digits. */
+    private static final Pattern NUMBER = Pattern.compile("0|-?[1-9][0-9]{0,18}");
 
-    public LocalTier(Key prefix, long maxBytes) {
+    @SuppressWarnings("UnnecessaryLambda") // Told by its identity.
+    private static final Supplier<@Nullable Object> ABSENCE = () -> null;
+
+    final Key prefix;
+    private final boolean plainKeys;
+    private final Cache<Object, Entry> entries;
+
+    /** With {@code plainKeys}, a key is the prefix's text and then the id's, whoever asks. */
+    public LocalTier(Key prefix, boolean plainKeys, long maxBytes) {
         this.prefix = prefix;
+        this.plainKeys = plainKeys;
         this.entries = Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
-                .weigher((Key key, Entry entry) ->
-                        ENTRY_BYTES + HEAP_PER_BYTE * (key.text().length() + entry.bytes))
+                .weigher((Object name, Entry entry) -> ENTRY_BYTES + HEAP_PER_BYTE * entry.bytes)
                 .executor(Runnable::run)
                 .build();
     }
 
+    /** What a key's entry is found by: the id where that will do, so that a hit need not make the key. */
+    public Object nameOf(Key key) {
+        return plainKeys ? nameOfText(key.text().substring(prefix.text().length())) : key;
+    }
+
+    /** The same as {@link #nameOf} the id's key; null if it takes the key to tell. */
+    public @Nullable Object nameOfId(@Nullable Object id) {
+        if (!plainKeys) {
+            return null;
+        }
+        if (id instanceof Integer number) {
+            return number.longValue();
+        }
+        return id instanceof Long ? id : id instanceof String text ? nameOfText(text) : null;
+    }
+
+    /** The ids 7, 7L and "7" have one key, so they must have one name. */
+    private static Object nameOfText(String id) {
+        try {
+            boolean number =
+                    !id.isEmpty() && id.charAt(0) <= '9' && NUMBER.matcher(id).matches();
+            return number ? (Object) Long.valueOf(id) : id;
+        } catch (NumberFormatException beyondLong) {
+            return id;
+        }
+    }
+
     /** The source of a caller's own copies of the value, which yields null for "no such row"; null on a miss. */
     @SuppressWarnings("unchecked") // An entry serves only the type that filled it.
-    public <V> @Nullable Supplier<@Nullable V> get(Key key, ValueType<V> type) {
-        Entry entry = entries.getIfPresent(key);
+    public <V> @Nullable Supplier<@Nullable V> get(Object name, ValueType<V> type) {
+        Entry entry = entries.getIfPresent(name);
         return entry != null && entry.serves(type) ? (Supplier<@Nullable V>) entry.copies : null;
+    }
+
+    public static boolean isAbsence(Supplier<?> copies) {
+        return copies == ABSENCE;
     }
 
     /** Call before asking Redis. Returns the placeholder to {@link #fill} or {@link #cancel}, if the key may be kept. */
@@ -52,11 +92,11 @@ public final class LocalTier {
         // Readers share a placeholder; if each replaced the last, a hot key would never be filled.
         Entry entry = entries.asMap()
                 .compute(
-                        key,
+                        nameOf(key),
                         (unused, old) ->
                                 old != null && (old.serves(type) || (old.type == null && old.tracking == tracking))
                                         ? old
-                                        : new Entry(tracking, null, () -> null, 0, 0));
+                                        : new Entry(tracking, null, ABSENCE, key.length(), 0));
         return entry.type == null ? entry : null;
     }
 
@@ -73,15 +113,17 @@ public final class LocalTier {
             cancel(key, placeholder);
             return stored.value();
         }
-        Supplier<@Nullable V> copies = stored.value() == null ? () -> null : type.copier(stored);
+        Supplier<V> copies = stored.value() == null ? null : type.copier(stored);
         long expiresAt = askedAt + TimeUnit.MILLISECONDS.toNanos(life);
-        entries.asMap().replace(key, placeholder, new Entry(placeholder.tracking, type, copies, bytes, expiresAt));
-        return copies.get();
+        Entry filled = new Entry(
+                placeholder.tracking, type, copies == null ? ABSENCE : copies, key.length() + bytes, expiresAt);
+        entries.asMap().replace(nameOf(key), placeholder, filled);
+        return copies == null ? null : copies.get();
     }
 
     /** Removes the placeholder, unless it has been filled. */
     public void cancel(Key key, Entry placeholder) {
-        entries.asMap().remove(key, placeholder);
+        entries.asMap().remove(nameOf(key), placeholder);
     }
 
     public long size() {
@@ -89,7 +131,7 @@ public final class LocalTier {
     }
 
     void invalidate(Key key) {
-        entries.invalidate(key);
+        entries.invalidate(nameOf(key));
     }
 
     void invalidateAll() {

@@ -77,7 +77,7 @@ public final class DefaultCacheClient implements CacheClient {
                 strategy,
                 ttlMillis == REGION_TTL ? region.ttlMillis : ttlMillis,
                 Loader.ofOne(Arguments.present("dbFallback", dbFallback)));
-        return engine.read(query, id).value;
+        return engine.reads().readOne(query, id);
     }
 
     @Override

@@ -32,7 +32,8 @@ final class Engine {
         for (ClientConfig.NamedRegion region : config.regions()) {
             long maxBytes = region.settings().localMaxBytes();
             if (maxBytes > 0) {
-                tiers.put(region.keyPrefix(), new LocalTier(keys.prefix(region.keyPrefix()), maxBytes));
+                tiers.put(
+                        region.keyPrefix(), new LocalTier(keys.prefix(region.keyPrefix()), keys.arePlain(), maxBytes));
             }
         }
         LocalTiers localTiers = new LocalTiers(List.copyOf(tiers.values()));
@@ -61,12 +62,6 @@ final class Engine {
                 new Waits(redis),
                 transactions);
         writes = new Writes(redis, keys, regions, contents, tokens, changes, transactions);
-    }
-
-    <ID, V> Want<ID, V> read(Query<ID, V> query, ID id) {
-        Want<ID, V> want = new Want<>(id, query.region.key(id));
-        reads().read(query, List.of(want));
-        return want;
     }
 
     ReadPath reads() {

@@ -35,38 +35,31 @@ final class Fetches {
         this.rebuilds = rebuilds;
     }
 
-    /** The first look, which is the one that counts hits and misses. Says whether it answered all. */
+    /** The source of the caller's copy, if the local tier has the id. */
+    static <ID, V> @Nullable Supplier<@Nullable V> fromLocalTier(Query<ID, V> query, ID id) {
+        Region region = query.region;
+        LocalTier local = region.state.local;
+        if (local == null || query.warmUp || (query.transaction != null && query.hasWritten(region.key(id)))) {
+            return null;
+        }
+        Object name = local.nameOfId(id);
+        Supplier<@Nullable V> copies = local.get(name != null ? name : local.nameOf(region.key(id)), query.type);
+        if (copies != null) {
+            countHit(query, Count.LOCAL_HITS, LocalTier.isAbsence(copies));
+        }
+        return copies;
+    }
+
+    /** The first look in Redis, which is the one that counts hits and misses. Says whether it answered all. */
     <ID, V> boolean first(Query<ID, V> query, List<Want<ID, V>> wants) {
-        List<Want<ID, V>> remote = null;
-        for (int i = 0; i < wants.size(); i++) {
-            Want<ID, V> want = wants.get(i);
-            want.alone = query.transaction != null && query.transaction.hasWritten(want.key);
-            if (!fromLocalTier(query, want)) {
-                remote = remote == null ? new ArrayList<>(wants.size() - i) : remote;
-                remote.add(want);
-            }
+        if (query.transaction != null) {
+            wants.forEach(want -> want.alone = query.hasWritten(want.key));
         }
-        return remote == null || firstFromRedis(query, remote);
-    }
-
-    private static <ID, V> boolean fromLocalTier(Query<ID, V> query, Want<ID, V> want) {
-        LocalTier local = query.region.state.local;
-        Supplier<@Nullable V> copies =
-                local == null || want.alone || query.warmUp ? null : local.get(want.key, query.type);
-        if (copies == null) {
-            return false;
-        }
-        want.answer(copies.get());
-        countHit(query, want, Count.LOCAL_HITS);
-        return true;
-    }
-
-    private <ID, V> boolean firstFromRedis(Query<ID, V> query, List<Want<ID, V>> wants) {
         fromRedis(query, wants, true);
         boolean answered = true;
         for (Want<ID, V> want : wants) {
             if (want.step == Step.DONE) {
-                countHit(query, want, Count.HITS);
+                countHit(query, Count.HITS, want.value == null);
             } else if (!query.warmUp) {
                 query.region.count(Count.MISSES);
             }
@@ -79,10 +72,10 @@ final class Fetches {
         return answered;
     }
 
-    private static void countHit(Query<?, ?> query, Want<?, ?> want, Count tier) {
+    private static void countHit(Query<?, ?> query, Count tier, boolean absence) {
         if (!query.warmUp) {
             query.region.count(tier);
-            if (want.value == null) {
+            if (absence) {
                 query.region.count(Count.ABSENCES);
             }
         }

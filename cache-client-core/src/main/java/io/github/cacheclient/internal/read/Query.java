@@ -48,6 +48,10 @@ final class Query<ID, V> {
         return strategy == Strategy.LOGICAL_EXPIRE;
     }
 
+    boolean hasWritten(Key key) {
+        return transaction != null && transaction.hasWritten(key);
+    }
+
     /** Whether it may neither wait for a load nor make others wait for its own. */
     boolean isPassive() {
         return loader == null || transaction != null;

@@ -4,6 +4,8 @@ import io.github.cacheclient.internal.read.Want.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one read path. Every door brings its ids here, and they go round until each is answered: fetch, claim what is
@@ -40,6 +42,31 @@ final class ReadPath {
     /** Answers each want, or throws. A lookup's misses are left claimed, for its caller to load. */
     <ID, V> void read(Query<ID, V> query, List<Want<ID, V>> wants) {
         query.transaction = transactions.current();
+        List<Want<ID, V>> remote = new ArrayList<>(wants.size());
+        for (Want<ID, V> want : wants) {
+            Supplier<@Nullable V> copies = Fetches.fromLocalTier(query, want.id);
+            if (copies == null) {
+                remote.add(want);
+            } else {
+                want.answer(copies.get());
+            }
+        }
+        readRemote(query, remote);
+    }
+
+    /** As {@link #read} for one id. A local hit makes no key, which would cost as much as the rest of it. */
+    <ID, V> @Nullable V readOne(Query<ID, V> query, ID id) {
+        query.transaction = transactions.current();
+        Supplier<@Nullable V> copies = Fetches.fromLocalTier(query, id);
+        if (copies != null) {
+            return copies.get();
+        }
+        Want<ID, V> want = new Want<>(id, query.region.key(id));
+        readRemote(query, List.of(want));
+        return want.value;
+    }
+
+    private <ID, V> void readRemote(Query<ID, V> query, List<Want<ID, V>> wants) {
         if (!fetches.first(query, wants)) {
             resolve(query, wants);
         }

@@ -47,13 +47,15 @@ public final class RegionView<ID, V> implements CacheRegion<ID, V> {
 
     @Override
     public @Nullable V get(ID id, Function<ID, @Nullable V> loader) {
-        return engine.read(query(Loader.ofOne(Arguments.present("loader", loader))), id).value;
+        return engine.reads().readOne(query(Loader.ofOne(Arguments.present("loader", loader))), id);
     }
 
     /** Reads without a loader, and so without waiting. */
     public Lookup<V> lookup(ID id) {
         Query<Object, V> query = query(null);
-        return new Lookup<>(query, engine.read(query, id), engine.loads);
+        Want<Object, V> want = new Want<>(id, region.key(id));
+        engine.reads().read(query, List.of(want));
+        return new Lookup<>(query, want, engine.loads);
     }
 
     @Override

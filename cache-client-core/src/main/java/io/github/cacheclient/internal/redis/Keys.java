@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.springframework.data.redis.connection.ClusterSlotHashUtil;
 import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.data.redis.serializer.StringRedisSerializer;
 
 /** Makes keys through the template's key serializer, on the calling thread: users' keys, and the client's own. */
 public final class Keys {
@@ -18,6 +19,11 @@ public final class Keys {
 
     public Key of(String text) {
         return new Key(text, Objects.requireNonNull(serializer.serialize(text), "the key serializer returned null"));
+    }
+
+    /** Whether a key is just its text in UTF-8, whoever asks. */
+    public boolean arePlain() {
+        return serializer.getClass() == StringRedisSerializer.class && Arrays.equals(of("é").bytes, Request.bytes("é"));
     }
 
     /** The start of every key under {@code text}. */
