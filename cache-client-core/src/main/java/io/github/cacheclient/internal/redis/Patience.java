@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +17,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class Patience {
     private static final int YIELDS = 2;
+
+    /** At this many waits a second, callers can be doing little else, and parking them is the main cost. */
+    private static final long CROWDED_RATE = 30_000L * Runtime.getRuntime().availableProcessors();
+
     private static final int BUSY_TIMEOUTS = 10;
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
     private final long timeout;
     private final RedisFailure timedOut;
+    private final LongAdder waits = new LongAdder();
+    private long lastTick = System.nanoTime();
+    private volatile boolean crowded;
 
     Patience(Duration timeout) {
         this.timeout = timeout.toNanos();
         this.timedOut = RedisFailure.unanswered("no reply within " + timeout.toMillis() + " ms");
+    }
+
+    void tick(long now) {
+        crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE;
+        lastTick = now;
     }
 
     /**
@@ -34,9 +47,13 @@ final class Patience {
      */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; the wait below is what is relied on.
     <T> @Nullable T await(CompletableFuture<T> reply, @Nullable Node node, long since) {
-        // Under load the reply is often a few time slices away, and yielding is cheaper than being parked and woken.
-        for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
-            Thread.yield();
+        if (!reply.isDone()) {
+            waits.increment();
+            // In a crowd a yield runs the other callers, and the reply is there afterwards. Otherwise it would hand a
+            // whole time slice to whatever else is running.
+            for (int i = 0; i < YIELDS && crowded && !reply.isDone(); i++) {
+                Thread.yield();
+            }
         }
         boolean interrupted = false;
         boolean excused = false;

@@ -47,6 +47,7 @@ public final class Redis {
             long now = System.nanoTime();
             router.tick(now);
             evictions.tick(now);
+            patience.tick(now);
         });
         waitUntil(router::isSettled, START_WAIT);
     }
