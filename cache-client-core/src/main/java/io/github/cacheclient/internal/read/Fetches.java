@@ -10,6 +10,7 @@ import io.github.cacheclient.internal.redis.Redis;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.value.LargeValues;
 import io.github.cacheclient.internal.value.Stored;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,12 +28,14 @@ final class Fetches {
     private final Redis redis;
     private final Contents contents;
     private final Rebuilds rebuilds;
+    private final LargeValues largeValues = new LargeValues();
     private final Backoff undecodableLog = new Backoff(0, 0, 0);
 
     Fetches(Redis redis, Contents contents, Rebuilds rebuilds) {
         this.redis = redis;
         this.contents = contents;
         this.rebuilds = rebuilds;
+        redis.threads().every(Duration.ofSeconds(10), largeValues::cleanUp);
     }
 
     /** The source of the caller's copy, if the local tier has the id. */
@@ -174,7 +177,7 @@ final class Fetches {
     private <V> @Nullable Stored<V> decode(Query<?, V> query, Key key, byte[] content) {
         query.region.sawValue(content.length);
         try {
-            return query.type.read(content, query.expiresLogically());
+            return largeValues.read(key, query.type, content, query.expiresLogically());
         } catch (RuntimeException e) {
             query.region.count(Count.UNDECODABLE);
             if (undecodableLog.claim(1_000)) {
