@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -34,18 +35,14 @@ final class Copier {
     private Copier() {}
 
     /** A source of one part of a copy. */
-    private interface Part {
-        @Nullable
-        Object get();
-    }
+    private interface Part extends Supplier<@Nullable Object> {}
 
     private record Shared(@Nullable Object get) implements Part {}
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The copy of a V is a V, and not null.
     static <V> Supplier<V> of(V value, Supplier<V> decoder) {
         try {
-            Part part = new Copier().plan(value);
-            return () -> (V) part.get();
+            return (Supplier<V>) new Copier().plan(value);
         } catch (Refusal notSimple) {
             return decoder;
         }
@@ -93,9 +90,33 @@ final class Copier {
         if (allFinal && parts.isEmpty()) {
             return new Shared(bean);
         }
-        return bean.getClass().isRecord()
-                ? rebuilt(bean, layout, slots, parts)
-                : new BeanCopy(bean, layout, slots.toArray(Slot[]::new), parts.toArray(Part[]::new));
+        if (bean.getClass().isRecord()) {
+            return rebuilt(bean, layout, slots, parts);
+        }
+        Part shallow = shallowCopy(bean, layout.allocator(), layout.fieldCopy());
+        return parts.isEmpty() ? shallow : deepened(shallow, slots.toArray(Slot[]::new), parts.toArray(Part[]::new));
+    }
+
+    private static Part shallowCopy(Object source, ObjectInstantiator<?> allocator, MethodHandle fieldCopy) {
+        return () -> {
+            Object copy = allocator.newInstance();
+            try {
+                fieldCopy.invokeExact(copy, source);
+            } catch (Throwable e) {
+                ReflectionUtils.rethrowRuntimeException(e);
+            }
+            return copy;
+        };
+    }
+
+    private static Part deepened(Part shallow, Slot[] slots, Part[] parts) {
+        return () -> {
+            Object copy = Objects.requireNonNull(shallow.get());
+            for (int i = 0; i < slots.length; i++) {
+                slots[i].set(copy, parts[i].get());
+            }
+            return copy;
+        };
     }
 
     private static Part rebuilt(Object value, Layout layout, List<Slot> slots, List<Part> parts) {
@@ -190,36 +211,6 @@ final class Copier {
     private static void require(boolean simple) {
         if (!simple) {
             throw new Refusal("cannot be copied directly");
-        }
-    }
-
-    private static final class BeanCopy implements Part {
-        private final Object source;
-        private final ObjectInstantiator<?> allocator;
-        private final MethodHandle fieldCopy;
-        private final Slot[] slots;
-        private final Part[] parts;
-
-        BeanCopy(Object source, Layout layout, Slot[] slots, Part[] parts) {
-            this.source = source;
-            this.allocator = layout.allocator();
-            this.fieldCopy = layout.fieldCopy();
-            this.slots = slots;
-            this.parts = parts;
-        }
-
-        @Override
-        public Object get() {
-            Object copy = allocator.newInstance();
-            try {
-                fieldCopy.invokeExact(copy, source);
-            } catch (Throwable e) {
-                ReflectionUtils.rethrowRuntimeException(e);
-            }
-            for (int i = 0; i < slots.length; i++) {
-                slots[i].set(copy, parts[i].get());
-            }
-            return copy;
         }
     }
 }
