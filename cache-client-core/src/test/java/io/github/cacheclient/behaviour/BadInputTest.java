@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BadInputTest extends OnRedis {
     record Page(String city, int number) {}
 
-    record Digest(byte[] bytes) {}
+    record Digest(Object bytes) {}
 
     private DefaultCacheClient client;
 

@@ -23,6 +23,7 @@ final class Gate {
         return result;
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It stands in for any loader.
     <T> T passAndThrow(RuntimeException failure) {
         pass();
         throw failure;

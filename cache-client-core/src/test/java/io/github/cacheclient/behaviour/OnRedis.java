@@ -158,6 +158,7 @@ abstract class OnRedis {
     }
 
     /** A loader for reads that must not load. */
+    @SuppressWarnings({"DoNotCallSuggester", "TypeParameterUnusedInFormals"}) // It stands in for any loader.
     static <K, V> V never(K id) {
         throw new AssertionError("Loaded " + id);
     }
