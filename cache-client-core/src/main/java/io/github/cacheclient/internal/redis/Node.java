@@ -167,7 +167,8 @@ final class Node {
         try {
             return runId(fresh.call(INFO, site.connectTimeout()));
         } catch (RedisFailure e) {
-            if (e.outcomeUnknown() || e.is("UNSENT") || e.is("NOAUTH") || e.is("WRONGPASS") || e.is("BUSY")) {
+            // Any other refusal, such as LOADING, will pass, and then the id can be had.
+            if (!e.is("NOPERM") && !e.is("ERR")) {
                 throw e;
             }
             return "";

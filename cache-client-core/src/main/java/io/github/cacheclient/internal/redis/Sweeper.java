@@ -30,7 +30,7 @@ final class Sweeper {
                 shares.computeIfAbsent(owner, unused -> new BitSet()).set(slot);
             }
         });
-        shares.forEach((node, share) -> node.recent.add(() -> backlog.addRegardless(sweep, Backlog.allSlots())));
+        shares.forEach((node, share) -> node.recent.add(() -> backlog.addRegardless(sweep, share)));
         long removed = 0;
         // A key that migrates to a master just swept escapes one pass, but not two.
         for (int pass = router.isCluster() ? 2 : 1; pass > 0; pass--) {
