@@ -186,10 +186,13 @@ class EvictionReplayTest extends FaultTest {
         });
         app.awaitReplayed();
         redis.call("DEL", "shop:1");
+        redis.call("CONFIG", "RESETSTAT");
         late.release();
         late.awaitAnswered();
 
-        assertThat(redis.call("GET", "shop:1")).isNull();
+        // Counted, since an eviction behind it on the same connection would hide the write.
+        assertThat(redis.calls("time")).isOne();
+        assertThat(redis.calls("set")).isZero();
     }
 
     @Test

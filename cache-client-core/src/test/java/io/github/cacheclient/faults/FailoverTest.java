@@ -80,6 +80,21 @@ class FailoverTest extends FaultTest {
     }
 
     @Test
+    void leavesAFrozenMasterAndEvictsOnItsSuccessor() {
+        SentinelGroup group = own(SentinelGroup.start());
+        App app = app(Deployment.of(group), IMPATIENT);
+        app.cache(1, "old");
+        group.master().awaitCopiedTo(group.replica());
+
+        group.master().freeze();
+        app.texts.evict(1);
+        group.failover();
+
+        app.awaitUsing(group.master());
+        assertThat(group.master().call("GET", "shop:1")).isNull();
+    }
+
+    @Test
     void keepsCachingWhileTheSentinelIsDown() {
         SentinelGroup group = own(SentinelGroup.start());
         App app = app(Deployment.of(group), PATIENT);

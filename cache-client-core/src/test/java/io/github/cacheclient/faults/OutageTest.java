@@ -267,6 +267,7 @@ class OutageTest extends FaultTest {
 
         var slow = network.holdReply(App.PREFIX);
         crowd(app, 20, 1, 0);
+        pass(200);
         slow.release();
 
         assertThat(app.count(Count.OUTAGE_READS)).isPositive();

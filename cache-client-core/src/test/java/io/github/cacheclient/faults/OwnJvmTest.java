@@ -25,19 +25,19 @@ class OwnJvmTest extends FaultTest {
 
     @Test
     void aPauseOfOurOwnJvmIsNoOutage() throws Exception {
-        start(1_500);
+        start(3_000);
         assertThat(order("cache")).isEqualTo("cached");
         assertThat(order("keep-reading")).isEqualTo("reading");
         log.clear();
 
-        // With Redis held first, a reply is certainly owed when the JVM stops.
+        // Redis is held across the pause, so the JVM wakes with a reply long overdue and not yet read.
         redis.freeze();
         pass(50);
         signal("STOP");
-        redis.thaw();
-        pass(3_500);
+        pass(6_500);
         signal("CONT");
         pass(200);
+        redis.thaw();
 
         assertThat(order("cache")).isEqualTo("cached");
         assertThat(log).noneMatch(line -> line.contains("out of reach"));
