@@ -10,6 +10,7 @@ import io.github.cacheclient.internal.read.Count;
 import io.github.cacheclient.internal.read.DefaultCacheClient;
 import io.micrometer.context.ContextRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,7 +108,8 @@ class RebuildTest extends OnRedis {
     }
 
     @Test
-    void anInterruptedRebuildServesStaleFreesItsLockAndIsCounted() {
+    void anInterruptedRebuildServesStaleFreesItsLockAndIsCountedWithoutAWarning() {
+        List<String> logs = logs();
         DefaultCacheClient client = clientWithHeldRebuilds();
         storeExpired(1);
         shops(client).get(1L, db.heldAt(gate));
@@ -119,10 +121,12 @@ class RebuildTest extends OnRedis {
         until(() -> stored(LOCK) == null);
         assertThat(shops(client).get(1L, db::load).getName()).isEqualTo("stale");
         assertThat(count(Count.REBUILD_FAILURES, client)).isOne();
+        assertThat(logs).isEmpty();
     }
 
     @Test
-    void aFailedRebuildKeepsTheOldValueAndBacksOff() {
+    void aFailedRebuildKeepsTheOldValueIsLoggedAndBacksOff() {
+        List<String> logs = logs();
         CacheRegion<Long, Shop> shops = shops(client(LOGICAL, builder -> builder.rebuildExecutor(Runnable::run)));
         storeExpired(1);
         long start = System.nanoTime();
@@ -130,6 +134,7 @@ class RebuildTest extends OnRedis {
 
         until(() -> shops.get(1L, db::load).getName().equals("old"));
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(logs).singleElement().asString().contains(KEY, "failed");
     }
 
     @Test

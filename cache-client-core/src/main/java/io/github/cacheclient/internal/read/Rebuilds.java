@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -86,7 +87,14 @@ final class Rebuilds {
         try {
             run(query, jobs);
         } catch (Throwable e) {
-            log.warn("The rebuild of {} failed, so its old value is served a while longer", jobs.get(0).want.key, e);
+            Key key = jobs.get(0).want.key;
+            if (Thread.currentThread().isInterrupted()
+                    || NestedExceptionUtils.getMostSpecificCause(e) instanceof InterruptedException) {
+                // That is how an executor stops, so every shutdown would warn.
+                log.debug("The rebuild of {} was interrupted", key);
+            } else {
+                log.warn("The rebuild of {} failed, so its old value is served a while longer", key, e);
+            }
         }
     }
 
