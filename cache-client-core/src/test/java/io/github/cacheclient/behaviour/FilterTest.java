@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -191,10 +192,15 @@ class FilterTest extends OnRedis {
         CacheRegion<Long, Shop> writer = shops(client(FILTERED));
         CacheRegion<Long, Shop> reader = shops(client(FILTERED));
         AtomicLong newest = new AtomicLong();
+        Supplier<Stream<Long>> snapshotThatAnInsertOvertakes = () -> {
+            long last = newest.get();
+            until(() -> newest.get() > last + 1);
+            return ids(1, last).stream();
+        };
         Call<Integer> rebuilds = start(() -> {
             int installed = 0;
-            for (int round = 0; round < 60; round++) {
-                installed += reader.rebuildFilter(() -> ids(1, newest.get()).stream()) ? 1 : 0;
+            for (int round = 0; round < 40; round++) {
+                installed += reader.rebuildFilter(snapshotThatAnInsertOvertakes) ? 1 : 0;
                 if (round % 7 == 0) {
                     redis.call("FLUSHALL");
                 }
@@ -204,12 +210,12 @@ class FilterTest extends OnRedis {
         do {
             long id = newest.incrementAndGet();
             writer.evict(id);
-            List<Long> recent = ids(Math.max(1, id - 4), id);
-            recent.forEach(each -> template().delete(SHOP + each));
+            List<Long> recent = ids(Math.max(1, id - 20), id);
+            template().delete(recent.stream().map(each -> SHOP + each).toList());
             assertThat(reader.getAll(recent, db::loadAll)).containsOnlyKeys(recent);
         } while (!rebuilds.isDone());
 
-        assertThat(rebuilds.result()).isEqualTo(60);
+        assertThat(rebuilds.result()).isEqualTo(40);
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.github.cacheclient.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.CacheRegion;
@@ -10,7 +9,6 @@ import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.read.Count;
 import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionState;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -104,18 +102,25 @@ class LoadCapTest extends OnRedis {
     }
 
     @Test
-    void loadersOfTwoFullRegionsThatReadEachOthersRegionEndByTheDeadline() {
-        RegionSettings settings = ONE_AT_A_TIME.withLoadTimeout(Duration.ofMillis(200));
-        DefaultCacheClient client = client(settings, builder -> builder.region("mall", "cache:mall:", settings));
+    void loadersOfTwoFullRegionsMayReadEachOthersRegion() {
+        DefaultCacheClient client =
+                client(ONE_AT_A_TIME, builder -> builder.region("mall", "cache:mall:", ONE_AT_A_TIME));
         List<CacheRegion<Long, Shop>> regions = List.of(shops(client), client.region("cache:mall:", Shop.class));
-        List<Call<Throwable>> calls = startEach(
-                2,
-                i -> catchThrowable(() ->
-                        regions.get(i).get(1L, id -> regions.get(1 - i).get(gate.passWith(2L), db::load))));
+        List<Call<Shop>> calls = startEach(
+                2, i -> regions.get(i).get(1L, id -> regions.get(1 - i).get(gate.passWith(2L), db::load)));
         gate.awaitArrivals(2);
         gate.open();
 
-        assertThat(Call.results(calls)).allMatch(thrown -> thrown == null || thrown instanceof CacheOverloadException);
-        assertThat(client.regions()).extracting(RegionState::activeLoads).containsOnly(0);
+        assertThat(Call.results(calls)).containsOnly(new Shop(2, "old"));
+    }
+
+    @Test
+    void aLoaderThatReadsAnotherRegionKeepsToThatRegionsCap() {
+        DefaultCacheClient client = client(ONE_AT_A_TIME.withLoadTimeout(Duration.ofMillis(200)));
+        startHeldLoad(client, gate);
+
+        assertThatThrownBy(() -> client.queryWithMutex(
+                        "cache:mall:", 2L, Shop.class, id -> shops(client).get(id, OnRedis::never)))
+                .isInstanceOf(CacheOverloadException.class);
     }
 }

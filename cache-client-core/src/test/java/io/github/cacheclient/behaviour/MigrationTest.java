@@ -1,6 +1,5 @@
 package io.github.cacheclient.behaviour;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cn.hutool.json.JSONUtil;
@@ -10,6 +9,7 @@ import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.read.Count;
 import io.github.cacheclient.internal.read.DefaultCacheClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -161,32 +161,36 @@ class MigrationTest extends OnRedis {
         assertThat(shops(loading).get(1L, db::load).getName()).isEqualTo("new");
     }
 
-    /** A bean with a time, which Hutool stores as epoch milliseconds. */
+    /** Fields whose text differs between the two codecs. */
     public static final class Opening {
-        private LocalDateTime at;
-
-        public LocalDateTime getAt() {
-            return at;
-        }
-
-        public void setAt(LocalDateTime at) {
-            this.at = at;
-        }
+        public LocalDateTime local;
+        public Instant instant;
+        public byte[] bytes;
     }
 
-    @Test
-    void timesKeepTheirValueAcrossTheSwitch() {
-        Opening opening = new Opening();
-        opening.setAt(LocalDateTime.of(2024, 5, 6, 7, 8, 9, 123_000_000));
+    @ParameterizedTest
+    @EnumSource(names = {"MUTEX", "LOGICAL_EXPIRE"})
+    void whileInteropIsSwitchedOffEachKindOfInstanceReadsWhatTheOtherWrote(Strategy strategy) {
         DefaultCacheClient with = interop(DEFAULTS);
         DefaultCacheClient without = client();
-        with.set(KEY, opening, 1, MINUTES);
-        without.set(SHOP + 2, opening, 1, MINUTES);
+        Opening inMillis = opening(123_000_000);
+        Opening inNanos = opening(123_456_789);
+        query(with, strategy, 1, Opening.class, id -> inMillis);
+        query(without, strategy, 2, Opening.class, id -> inNanos);
 
-        assertThat(without.queryWithMutex(SHOP, 1L, Opening.class, OnRedis::never)
-                        .getAt())
-                .isEqualTo(opening.getAt());
-        assertThat(with.queryWithMutex(SHOP, 2L, Opening.class, OnRedis::never).getAt())
-                .isEqualTo(opening.getAt());
+        assertThat(query(without, strategy, 1, Opening.class, OnRedis::never))
+                .usingRecursiveComparison()
+                .isEqualTo(inMillis);
+        assertThat(query(with, strategy, 2, Opening.class, OnRedis::never))
+                .usingRecursiveComparison()
+                .isEqualTo(inNanos);
+    }
+
+    private static Opening opening(int nanos) {
+        Opening opening = new Opening();
+        opening.local = LocalDateTime.of(2024, 5, 6, 7, 8, 9, nanos);
+        opening.instant = Instant.ofEpochSecond(1_700_000_000, nanos);
+        opening.bytes = new byte[] {1, -2, 127};
+        return opening;
     }
 }

@@ -236,15 +236,17 @@ class TransactionTest extends OnRedis {
     }
 
     @Test
-    void aRowThatTheTransactionChangesAfterReadingItIsNotCached() {
+    void aRowThatTheTransactionChangesAfterReadingItIsNotCachedEvenBriefly() {
         missInAnEarlierTransaction();
         commit(() -> {
+            rename("halfway");
             read();
-            rename("new");
-            shops.put(1L, new Shop(1, "new"));
+            renameAndEvict("new");
+            redis.call("CONFIG", "RESETSTAT");
         });
 
-        assertThat(stored(KEY)).isEqualTo(json(1, "new"));
+        assertThat(redis.calls("set")).isZero();
+        assertThat(read()).isEqualTo("new");
     }
 
     @ParameterizedTest
