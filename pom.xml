@@ -24,6 +24,8 @@
     <!-- The library compiles against the oldest Boot line that it serves; applications here use the newest. -->
     <boot.oldest.version>2.7.18</boot.oldest.version>
     <boot.newest.version>4.2.0</boot.newest.version>
+    <!-- Only a module that sets this to false is published. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
     <hutool.version>5.8.48</hutool.version>
     <junit.version>5.14.5</junit.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
@@ -67,6 +69,54 @@
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
+        </plugin>
+        <!-- The next three package a published module, which names them in its own build. -->
+        <plugin>
+          <!-- Publishes a POM with no parent and no imported BOM, so that the user's Boot decides every version. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.7.3</version>
+          <configuration>
+            <flattenMode>ossrh</flattenMode>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <!-- After the tests, and not in the way of 'mvn package'. -->
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -191,6 +241,13 @@
       <build>
         <defaultGoal>compile</defaultGoal>
       </build>
+    </profile>
+    <profile>
+      <!-- Builds an application on the packaged starter, with each Boot line and driver. -->
+      <id>compatibility</id>
+      <modules>
+        <module>cache-client-compatibility</module>
+      </modules>
     </profile>
   </profiles>
 </project>

@@ -15,7 +15,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -14,6 +14,7 @@
   <description>Everything in CacheClient that works without Spring Boot.</description>
 
   <properties>
+    <maven.deploy.skip>false</maven.deploy.skip>
     <faults.tests>faults &amp; !soak</faults.tests>
   </properties>
 
@@ -197,6 +198,16 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

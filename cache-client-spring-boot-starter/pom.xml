@@ -13,6 +13,10 @@
   <name>CacheClient Spring Boot starter</name>
   <description>Auto-configures CacheClient, its Spring Cache bridge and its Actuator support on Spring Boot 2.7, 3 and 4.</description>
 
+  <properties>
+    <maven.deploy.skip>false</maven.deploy.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -33,16 +37,16 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Both leave out spring-oxm, which nothing here uses: CacheManagerGuard takes its presence as the sign that
-         the application brought Spring Data Redis itself. -->
+    <!-- Spring Data Redis comes only through Boot's starter, and without spring-oxm, which nothing here uses. An
+         application that declares that starter itself overrides the exclusion, and CacheManagerGuard can tell. -->
     <dependency>
       <groupId>io.github.cacheclient</groupId>
       <artifactId>cache-client-core</artifactId>
       <version>${project.version}</version>
       <exclusions>
         <exclusion>
-          <groupId>org.springframework</groupId>
-          <artifactId>spring-oxm</artifactId>
+          <groupId>org.springframework.data</groupId>
+          <artifactId>spring-data-redis</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -147,6 +151,16 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -13,10 +13,6 @@
   <name>CacheClient test kit</name>
   <description>Real Redis servers and network faults for this project's tests. Never published.</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.testcontainers</groupId>
