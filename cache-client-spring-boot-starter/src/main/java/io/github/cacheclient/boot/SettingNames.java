@@ -42,7 +42,9 @@ final class SettingNames {
                     if (ignored && !isEmptyGroup(name, source.getProperty(name))) {
                         throw new BadSettingException(
                                 name,
-                                String.valueOf(source.getProperty(name)),
+                                letters(name).matches(".*(password|secret|token|url).*")
+                                        ? "******"
+                                        : String.valueOf(source.getProperty(name)),
                                 "there is no such setting; " + fix(name, variable) + " (in " + source.getName() + ")");
                     }
                 }
@@ -50,8 +52,9 @@ final class SettingNames {
         }
     }
 
+    /** A build passes its {@code -Dcache-client.version} on to the application's tests. */
     private static boolean isOurProperty(String name) {
-        return relaxed(name).matches("(spring\\.)?cacheclient(\\..*)?")
+        return relaxed(name).matches("(spring\\.)?cacheclient(?!\\.version$)(\\..*)?")
                 || (name.startsWith("cache.client.") && isOurVariable(letters(name)));
     }
 

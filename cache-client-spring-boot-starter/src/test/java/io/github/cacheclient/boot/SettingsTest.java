@@ -97,6 +97,7 @@ class SettingsTest {
             strategy: mutx                | cache-client.strategy is 'mutx'               | pass-through, mutex or
             interop: maybe                | cache-client.interop is 'maybe'               | true or false
             tll: 5m                       | cache-client.tll is '5m'                      | use ttl, null-ttl
+            redis.password: hunter2       | cache-client.redis.password is '******'       | no such setting
             spring-cache: true            | cache-client.spring-cache is 'true'           | spring-cache.enabled
             local.enabled: true           | cache-client.local.enabled is 'true'          | regions.<name>
             regions: [{key-prefix: a}]    | cache-client.regions[0].key-prefix is 'a'     | by name
