@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("virtual-threads")
 class VirtualThreadsTest {
+    private static final String PINNED = "jdk.VirtualThreadPinned";
 
     @Test
     void noCallPinsItsCarrierWithRedisUpOrDown(@TempDir Path folder) throws Exception {
@@ -31,10 +32,7 @@ class VirtualThreadsTest {
         try (RedisServer redis = RedisServer.start();
                 Running application = Running.start(ShopApplication.class, redis);
                 Recording recording = new Recording()) {
-            recording
-                    .enable("jdk.VirtualThreadPinned")
-                    .withThreshold(Duration.ZERO)
-                    .withStackTrace();
+            recording.enable(PINNED).withThreshold(Duration.ZERO).withStackTrace();
             recording.start();
 
             crowd(threads, application);
@@ -47,6 +45,7 @@ class VirtualThreadsTest {
 
         // The JVM pins a thread that waits while another loads or initializes a class, whatever the code.
         List<String> pins = RecordingFile.readAllEvents(folder.resolve("pins.jfr")).stream()
+                .filter(event -> event.getEventType().getName().equals(PINNED))
                 .filter(pin -> !pin.getString("pinnedReason").startsWith("Waited for initialization"))
                 .filter(pin -> !stackOf(pin).contains("ClassLoader.loadClass"))
                 .map(pin -> pin.getString("pinnedReason") + stackOf(pin))
