@@ -39,23 +39,29 @@ final class Claims {
     <ID, V> void claim(Query<ID, V> query, List<Want<ID, V>> wants) {
         long since = System.nanoTime();
         List<Attempt> attempts = new ArrayList<>();
-        for (Want<ID, V> want : wants) {
-            byte[] seen = want.seen;
-            want.step = Step.LOAD;
-            want.fence = null;
-            if (want.alone) {
-                continue;
-            }
-            if (want.offline) {
-                claimOffline(query, want);
-            } else if (query.isPassive()) {
-                claimPassively(query, want, attempts);
-            } else if (seen == null || !Tokens.isLease(seen) || !follow(query, want, seen)) {
-                lease(query, want, attempts);
-            }
+        if (wants.size() == 1) {
+            decide(query, wants.get(0), attempts);
+        } else {
+            redis.together(() -> wants.forEach(want -> decide(query, want, attempts)));
         }
         for (Attempt attempt : attempts) {
             settle(query, attempt, since);
+        }
+    }
+
+    private void decide(Query<?, ?> query, Want<?, ?> want, List<Attempt> attempts) {
+        byte[] seen = want.seen;
+        want.step = Step.LOAD;
+        want.fence = null;
+        if (want.alone) {
+            return;
+        }
+        if (want.offline) {
+            claimOffline(query, want);
+        } else if (query.isPassive()) {
+            claimPassively(query, want, attempts);
+        } else if (seen == null || !Tokens.isLease(seen) || !follow(query, want, seen)) {
+            lease(query, want, attempts);
         }
     }
 

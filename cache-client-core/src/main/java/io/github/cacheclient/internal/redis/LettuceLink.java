@@ -77,7 +77,7 @@ final class LettuceLink implements Link {
 
     @Override
     public int depth() {
-        return 16;
+        return 128;
     }
 
     @Override

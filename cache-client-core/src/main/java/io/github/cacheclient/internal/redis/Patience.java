@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * know its outcome.
  */
 final class Patience {
-    private static final int YIELDS = 2;
+    private static final int YIELDS = 3;
 
     /** At this many waits a second, callers can be doing little else, and parking them is the main cost. */
     private static final long CROWDED_RATE = 30_000L * Runtime.getRuntime().availableProcessors();
@@ -35,6 +35,11 @@ final class Patience {
         this.timedOut = RedisFailure.unanswered("no reply within " + timeout.toMillis() + " ms");
     }
 
+    /** Whether a request may be left unflushed: its caller flushes after a yield, if nobody else has. */
+    boolean isCrowded() {
+        return crowded;
+    }
+
     void tick(long now) {
         crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE;
         lastTick = now;
@@ -45,15 +50,9 @@ final class Patience {
      *
      * @param since when the request was sent; requests sent together share it, and so share one timeout
      */
-    @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; the wait below is what is relied on.
     <T> @Nullable T await(CompletableFuture<T> reply, @Nullable Node node, long since) {
-        if (!reply.isDone()) {
-            waits.increment();
-            // In a crowd a yield runs the other callers, and the reply is there afterwards. Otherwise it would hand a
-            // whole time slice to whatever else is running.
-            for (int i = 0; i < YIELDS && crowded && !reply.isDone(); i++) {
-                Thread.yield();
-            }
+        if (!reply.isDone() && node != null) {
+            mingle(reply, node);
         }
         boolean interrupted = false;
         boolean excused = false;
@@ -87,6 +86,21 @@ final class Patience {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /**
+     * In a crowd, lets the other callers add their requests before flushing, and then run until the reply is there.
+     * Anywhere else a yield would hand a whole time slice to whatever else is running.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; parking is what is relied on.
+    private void mingle(CompletableFuture<?> reply, Node node) {
+        waits.increment();
+        for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
+            if (crowded) {
+                Thread.yield();
+            }
+            node.pipeline.flush();
         }
     }
 }

@@ -12,19 +12,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends the requests that wait for one node together, in rounds: one flush, with the reads merged into MGETs.
  *
- * <p>A request that finds the link idle goes out at once, on its caller's thread. Otherwise it waits for the reply to
- * the round in flight, or for {@link #GAP_NANOS} if Redis is far away. A request never joins a command that has been
- * sent, since that could have read the key before an eviction which its caller has seen return. Large requests wait in
- * a queue of their own and go out a few megabytes at a time, so that small ones pass them.
+ * <p>A request goes out at once, on its caller's thread, unless a reply is about to come: then it leaves with all that
+ * is waiting by then. So batches grow with the load, and a distant Redis adds no wait. A request never joins a command
+ * that has been sent, since that could have read the key before an eviction which its caller has seen return. Large
+ * requests wait in a queue of their own and go out a little at a time, so that small ones pass them.
  *
  * <p>The queues need no limit of their own: each entry belongs to a waiting caller or a load in flight, and all are
  * failed when the node's breaker opens.
  */
 final class Pipeline {
-    private static final long GAP_NANOS = 250_000;
+    /** How long a request may expect to wait for company. */
+    private static final long HOLD_NANOS = 250_000;
+
+    private static final int NEAR_ROUNDS = 8;
     private static final int LARGE_BYTES = 32 << 10;
     private static final int MGET_BYTES = 512 << 10;
-    private static final int ROUND_BYTES = 2 << 20;
+    private static final int ROUND_BYTES = 1 << 20;
     private static final int LARGE_ROUNDS = 2;
 
     private final boolean mergeReads;
@@ -87,14 +90,25 @@ final class Pipeline {
         volatile long lastSend;
         volatile long busySince;
 
+        /** The round trip without queueing: the shortest of late. */
+        volatile long roundTrip;
+
         Wire(Link link) {
             this.link = link;
         }
 
         boolean due() {
             int inFlight = rounds.get();
-            boolean smallDue = !small.isEmpty() && (inFlight == 0 || System.nanoTime() - lastSend > GAP_NANOS);
-            return (smallDue || largeDue()) && inFlight < link.depth() && link.isOpen();
+            return ((!small.isEmpty() && !worthHolding(inFlight)) || largeDue())
+                    && inFlight < link.depth()
+                    && link.isOpen();
+        }
+
+        /** A near server answers at once or has stalled, and more rounds help in neither case. */
+        private boolean worthHolding(int inFlight) {
+            return inFlight > 0
+                    && roundTrip < HOLD_NANOS
+                    && (inFlight >= NEAR_ROUNDS || System.nanoTime() - lastSend < HOLD_NANOS);
         }
 
         private boolean largeDue() {
@@ -108,7 +122,7 @@ final class Pipeline {
             if (round.calls.isEmpty()) {
                 return;
             }
-            lastSend = System.nanoTime();
+            lastSend = round.sentAt;
             if (rounds.get() == 0) {
                 busySince = lastSend;
             }
@@ -126,6 +140,7 @@ final class Pipeline {
         final Wire wire;
         final List<Link.Call> calls = new ArrayList<>();
         final AtomicInteger unanswered = new AtomicInteger();
+        final long sentAt = System.nanoTime();
         boolean hasLarge;
 
         Round(Wire wire) {
@@ -188,6 +203,7 @@ final class Pipeline {
                 if (hasLarge) {
                     wire.largeRounds.decrementAndGet();
                 }
+                wire.roundTrip = Math.min(System.nanoTime() - sentAt, wire.roundTrip + wire.roundTrip / 64 + 1_000);
                 wire.rounds.decrementAndGet();
                 flush();
             }

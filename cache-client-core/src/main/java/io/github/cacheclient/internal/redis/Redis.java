@@ -24,6 +24,7 @@ public final class Redis {
     private static final Duration START_WAIT = Duration.ofSeconds(5);
     private static final Duration LAST_TRY = Duration.ofSeconds(2);
 
+    private final ThreadLocal<Boolean> gathering = ThreadLocal.withInitial(() -> false);
     private final Threads threads = new Threads();
     private final Duration timeout;
     private final Driver driver;
@@ -58,8 +59,23 @@ public final class Redis {
 
     public Op send(Request request) {
         Op op = new Op(request, evictions.backlog);
-        router.send(op);
+        if (patience.isCrowded() || gathering.get()) {
+            router.submit(op);
+        } else {
+            router.send(op);
+        }
         return op;
+    }
+
+    /** Sends all that {@code sender} sends on this thread in one round trip for each master. It must not wait. */
+    public void together(Runnable sender) {
+        gathering.set(true);
+        try {
+            sender.run();
+        } finally {
+            gathering.set(false);
+            router.flush();
+        }
     }
 
     /** Sends the requests in one round trip for each master. */
