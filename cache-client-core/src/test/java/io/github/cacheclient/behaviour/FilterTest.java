@@ -73,6 +73,16 @@ class FilterTest extends OnRedis {
     }
 
     @Test
+    void aFilterThatStopsWorkingSaysSoOnce() {
+        CacheRegion<Long, Shop> shops = shops(clientWithFilterOfShops1To3());
+        List<String> logs = logs();
+        redis.call("FLUSHALL");
+        shops.getAll(ids(90, 99), db::loadAll);
+
+        assertThat(logs).singleElement().asString().contains(SHOP, "rebuildFilter");
+    }
+
+    @Test
     void aHitDoesNotAskTheFilter() {
         CacheRegion<Long, Shop> shops = shops(clientWithFilterOfShops1To3());
         shops.get(1L, db::load);

@@ -15,9 +15,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +41,7 @@ public final class BloomFilter {
     private final String prefix;
     private final RegionSettings.Bloom settings;
     private final Bitmap bitmap;
+    private final AtomicBoolean working = new AtomicBoolean(true);
 
     public BloomFilter(Redis redis, Keys keys, String prefix, RegionSettings.Bloom settings) {
         this.redis = redis;
@@ -60,11 +63,28 @@ public final class BloomFilter {
         return keys.beside(keys.of(prefix), kind);
     }
 
-    /** A request that answers yes only if {@code id} has no row. */
-    public Request provesAbsent(String id) {
+    /** A request whose reply is for {@link #saysAbsent}. */
+    public Request check(String id) {
         Key key = key();
         long oldest = System.currentTimeMillis() - settings.maxAge().toMillis();
         return withOffsets(Script.FILTER_CHECK, id, key, bitmap.trustedOn(redis.serverOf(key)), oldest);
+    }
+
+    /** Whether the checked id has no row. Logs when the filter stops or starts working. */
+    public boolean saysAbsent(@Nullable Object reply) {
+        long verdict = Replies.number(reply);
+        boolean works = verdict >= 0;
+        if (working.get() != works && working.compareAndSet(!works, works)) {
+            if (works) {
+                log.info("The filter {} rejects unknown ids.", key());
+            } else {
+                log.warn(
+                        "The filter {} lets every id through until rebuildFilter runs: it is missing, too old, of another"
+                                + " shape, or from before a restart or failover of Redis.",
+                        key());
+            }
+        }
+        return verdict > 0;
     }
 
     public Request add(String id) {

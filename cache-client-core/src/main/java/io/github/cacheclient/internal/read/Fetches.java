@@ -198,11 +198,11 @@ final class Fetches {
         Key filterKey = filter.key();
         long since = System.nanoTime();
         List<Op> verdicts = redis.sendAll(asked.stream()
-                .map(want -> filter.provesAbsent(query.region.idText(want.key)))
+                .map(want -> filter.check(query.region.idText(want.key)))
                 .toList());
         for (int i = 0; i < asked.size(); i++) {
             try {
-                if (Replies.isYes(redis.await(verdicts.get(i), filterKey, since))) {
+                if (filter.saysAbsent(redis.await(verdicts.get(i), filterKey, since))) {
                     asked.get(i).answer(null);
                     query.region.count(Count.FILTER_REJECTIONS);
                 }
