@@ -263,6 +263,15 @@ class TransactionTest extends OnRedis {
     }
 
     @Test
+    void theMarkerOfAnUnknownIdLastsNoLongerThanItsAbsenceWould() {
+        assumeTrue(STARTS_ARE_KNOWN, "needs Spring 6.1");
+        commit(() -> assertThat(shops.get(99L, this::select)).isNull());
+
+        until(() -> pttl(SHOP + 99) <= DEFAULTS.nullTtl().toMillis());
+        assertThat(stored(SHOP + 99)).startsWith("!mark:");
+    }
+
+    @Test
     void whereTheStartIsUnknownNothingIsCachedAndTheLogSaysWhyOnce() {
         manager = new DataSourceTransactionManager(pool);
         List<String> logs = logs();

@@ -171,6 +171,7 @@ final class Claims {
         if (query.transaction == null || query.transaction.beganAfter(token)) {
             want.fence = token;
         }
+        want.seen = token;
     }
 
     private void claimOffline(Query<?, ?> query, Want<?, ?> want) {

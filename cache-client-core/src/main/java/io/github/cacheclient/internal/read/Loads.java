@@ -8,6 +8,7 @@ import io.github.cacheclient.internal.redis.Redis;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Script;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +93,9 @@ final class Loads {
                 } else {
                     query.transaction.storeAfterCommit(want.key, write, encoded.get(i).bytes.length);
                 }
+            } else if (values.get(i) == null && want.seen != null && Tokens.isMarker(want.seen)) {
+                // A transaction's marker for an unknown id must not outstay the absence that it stands in for.
+                redis.send(Request.of(Script.EXPIRE_IF, want.guard, want.seen, encoded.get(i).ttlMillis));
             }
         }
         long since = System.nanoTime();

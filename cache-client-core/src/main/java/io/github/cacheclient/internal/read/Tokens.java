@@ -43,8 +43,12 @@ final class Tokens {
         return startsWith(content, LEASE_BYTES);
     }
 
+    static boolean isMarker(byte[] content) {
+        return startsWith(content, MARKER_BYTES);
+    }
+
     static boolean isToken(byte[] content) {
-        return content.length > 0 && content[0] == '!' && (isLease(content) || startsWith(content, MARKER_BYTES));
+        return content.length > 0 && content[0] == '!' && (isLease(content) || isMarker(content));
     }
 
     private static boolean startsWith(byte[] content, byte[] start) {
