@@ -32,6 +32,8 @@ import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.task.TaskDecorator;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
@@ -170,10 +172,19 @@ class AutoConfigurationTest {
     }
 
     @Test
+    void anApplicationWithSettingsForARedisCacheKeepsIt() {
+        ApplicationContextRunner caching = application.withUserConfiguration(Caching.class);
+
+        caching.withPropertyValues("spring.cache.redis.time-to-live=1m")
+                .run(context -> assertThat(context).hasSingleBean(RedisCacheManager.class));
+        caching.withBean(RedisCacheConfiguration.class, () -> RedisCacheConfiguration.defaultCacheConfig())
+                .run(context -> assertThat(context).hasSingleBean(RedisCacheManager.class));
+    }
+
+    @Test
     void bootMayNotMoveCacheableToRedisOnlyBecauseTheStarterBroughtIt() {
         application
                 .withUserConfiguration(Caching.class)
-                .withClassLoader(new FilteredClassLoader("org.springframework.oxm"))
                 .run(context -> assertThat(context)
                         .getFailure()
                         .hasMessageContainingAll("spring.cache.type", "simple, caffeine or redis"));
