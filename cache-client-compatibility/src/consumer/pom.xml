@@ -85,7 +85,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <groups>main,${tags}</groups>
+          <groups>main|${tags}</groups>
           <failIfNoTests>true</failIfNoTests>
           <argLine>-XX:TieredStopAtLevel=1 -Dspring.aot.enabled=${aot}</argLine>
         </configuration>
