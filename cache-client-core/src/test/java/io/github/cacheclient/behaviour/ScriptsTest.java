@@ -1,0 +1,136 @@
+package io.github.cacheclient.behaviour;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.cacheclient.internal.redis.Script;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.core.io.ClassPathResource;
+
+/** A driver or a proxy that loses a reply may send the script again. */
+class ScriptsTest extends OnRedis {
+    private static final long TTL = 600_000;
+    private static final long FAR_DEADLINE = 9_000_000_000_000L;
+
+    /** One call, with the keys before it and after it. A space is the byte 0x20, and setting its last bit gives '!'. */
+    private record Case(Map<String, String> before, List<String> keys, List<Object> args, Map<String, String> after) {}
+
+    private static List<Case> casesOf(Script script) {
+        Map<String, String> leased = Map.of("a", "token");
+        Map<String, String> filled = Map.of("a", "value");
+        List<String> a = List.of("a");
+        List<String> aa = List.of("a", "a");
+        List<String> ab = List.of("a", "b");
+        return switch (script) {
+            case STORE ->
+                List.of(
+                        new Case(leased, aa, List.of("token", "value", TTL), filled),
+                        new Case(Map.of("b", "token"), ab, List.of("token", "value", 0), filled),
+                        new Case(Map.of("a", "value", "b", "token"), ab, List.of("token", "late", TTL), filled));
+            case PUT ->
+                List.of(
+                        new Case(leased, aa, List.of("value", TTL, FAR_DEADLINE), filled),
+                        new Case(Map.of("b", "token"), ab, List.of("value", 0, FAR_DEADLINE), filled),
+                        new Case(leased, aa, List.of("late", TTL, 1), leased));
+            case EVICT -> List.of(new Case(Map.of("a", "value", "b", "token"), ab, List.of(), Map.of()));
+            case DELETE_IF ->
+                List.of(new Case(leased, a, List.of("token"), Map.of()), new Case(filled, a, List.of("token"), filled));
+            case EXPIRE_IF ->
+                List.of(
+                        new Case(leased, a, List.of("token", TTL), leased),
+                        new Case(filled, a, List.of("token", 0), filled));
+            case CALL -> List.of(new Case(Map.of(), a, List.of("SET", "a", "token", "NX", "PX", TTL), leased));
+            case FILTER_CHECK -> {
+                Map<String, String> filter = Map.of("a", "h0000000000000002 ");
+                yield List.of(new Case(filter, a, List.of("h", 1, 143), filter));
+            }
+            case FILTER_ADD ->
+                List.of(
+                        new Case(Map.of("a", "h ", "b", "h "), ab, List.of("h", 15), Map.of("a", "h!", "b", "h!")),
+                        new Case(Map.of("a", "x ", "b", "x "), ab, List.of("h", 15), Map.of()));
+            case FILTER_UPLOAD ->
+                List.of(
+                        new Case(Map.of(), a, List.of(0, "value", TTL), filled),
+                        new Case(Map.of("a", "val"), a, List.of(3, "ue", TTL), filled));
+            case FILTER_SWAP ->
+                List.of(new Case(
+                        Map.of("a", "old", "b", "h! ", "c", "  !"),
+                        List.of("a", "b", "c"),
+                        List.of("h", 3, TTL),
+                        Map.of("a", "h!!")));
+        };
+    }
+
+    private static void run(Script script, Case call) throws IOException {
+        String path = "io/github/cacheclient/lua/" + script.name().toLowerCase(Locale.ROOT) + ".lua";
+        try (var source = new ClassPathResource(path).getInputStream()) {
+            List<Object> command = new ArrayList<>(
+                    List.of("EVAL", new String(source.readAllBytes(), StandardCharsets.UTF_8), call.keys.size()));
+            command.addAll(call.keys);
+            command.addAll(call.args);
+            redis.call(command.toArray());
+        }
+    }
+
+    private static void fillRedis(Map<String, String> contents) {
+        redis.call("FLUSHALL");
+        contents.forEach((key, content) -> redis.call("SET", key, content, "PX", TTL));
+    }
+
+    private static Map<String, String> contents() {
+        Map<String, String> contents = new TreeMap<>();
+        keys("*").forEach(key -> contents.put(key, stored(key)));
+        return contents;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSecondRunChangesNothing(Script script) throws IOException {
+        for (Case call : casesOf(script)) {
+            fillRedis(call.before);
+            run(script, call);
+            assertThat(contents()).isEqualTo(call.after);
+            List<String> lasting = keysWithoutTtl();
+
+            run(script, call);
+            assertThat(contents()).isEqualTo(call.after);
+            assertThat(keysWithoutTtl()).isEqualTo(lasting);
+        }
+    }
+
+    private static List<String> keysWithoutTtl() {
+        return keys("*").stream().filter(key -> pttl(key) == -1).sorted().toList();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STORE", "DELETE_IF", "EXPIRE_IF", "FILTER_ADD", "FILTER_SWAP"})
+    void aSecondRunDoesNotUndoADeleteThatCameBetween(Script script) throws IOException {
+        for (Case call : casesOf(script)) {
+            fillRedis(call.before);
+            run(script, call);
+            redis.call("DEL", "a");
+            run(script, call);
+
+            assertThat(stored("a")).isNull();
+        }
+    }
+
+    @Test
+    void aSecondReleaseLeavesTheNextOwnersLease() throws IOException {
+        Case release = casesOf(Script.DELETE_IF).get(0);
+        fillRedis(release.before);
+        run(Script.DELETE_IF, release);
+        redis.call("SET", "a", "next token");
+        run(Script.DELETE_IF, release);
+
+        assertThat(stored("a")).isEqualTo("next token");
+    }
+}
