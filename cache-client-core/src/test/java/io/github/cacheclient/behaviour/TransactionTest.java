@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.SpringVersion;
+import org.springframework.dao.QueryTimeoutException;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -155,6 +156,53 @@ class TransactionTest extends OnRedis {
 
         assertThatThrownBy(() -> commit(() -> renameAndEvict("new"))).isInstanceOf(TransactionSystemException.class);
         assertThat(read()).isEqualTo("new");
+    }
+
+    /** Spring answers a translated exception from COMMIT with a rollback, and reports that as the outcome. */
+    @Test
+    void anEvictionTakesEffectWhenACommitThatFailedMayHaveGoneThrough() {
+        read();
+        manager = new DataSourceTransactionManager(pool) {
+            private static final long serialVersionUID = 1L;
+
+            @Override
+            protected void doCommit(DefaultTransactionStatus status) {
+                super.doCommit(status);
+                throw new QueryTimeoutException("the reply to COMMIT came too late");
+            }
+        };
+
+        assertThatThrownBy(() -> commit(() -> renameAndEvict("new"))).isInstanceOf(QueryTimeoutException.class);
+        assertThat(read()).isEqualTo("new");
+    }
+
+    @Test
+    void setsPastWhatATransactionMayHoldBecomeEvictions() {
+        CacheRegion<Long, String> texts = client.region(SHOP, String.class);
+        String large = "x".repeat(12 << 20);
+        redis.call("SET", SHOP + 3, "\"old\"");
+        commit(() -> ids(1, 3).forEach(id -> texts.put(id, large)));
+
+        assertThat(keys("*")).containsOnly(SHOP + 1, SHOP + 2);
+    }
+
+    @Test
+    void aKeyOfAnotherTypeAtCommitKeepsNoOtherChangeFromTheCache() {
+        ids(3, 4).forEach(id -> shops.put(id, new Shop(id, "old")));
+        List<String> logs = logs();
+        commit(() -> {
+            ids(1, 3).forEach(id -> shops.put(id, new Shop(id, "new")));
+            shops.evict(4L);
+            shops.evict(5L);
+            redis.call("DEL", KEY);
+            redis.call("RPUSH", KEY, "data");
+            redis.call("RPUSH", SHOP + 5, "data");
+            redis.call("SET", SHOP + 3, json(3, "overtaking"));
+        });
+
+        assertThat(keys("*")).containsOnly(KEY, SHOP + 2, SHOP + 5);
+        assertThat(stored(SHOP + 2)).isEqualTo(json(2, "new"));
+        assertThat(logs).anyMatch(line -> line.contains("not all of its changes"));
     }
 
     @ParameterizedTest

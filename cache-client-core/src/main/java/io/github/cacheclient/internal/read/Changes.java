@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.internal.local.LocalTiers;
+import io.github.cacheclient.internal.read.Contents.Content;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Op;
@@ -10,14 +11,19 @@ import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Sweep;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Applies changes to Redis, and then to what this JVM holds. In that order, because until Redis has the change, or it
  * is queued, a reader could bring the old value back.
  */
 final class Changes {
+    private static final Logger log = LoggerFactory.getLogger(Changes.class);
+
     private final Redis redis;
     private final LocalTiers localTiers;
     private final OutageFlights outage;
@@ -28,93 +34,98 @@ final class Changes {
         this.outage = outage;
     }
 
-    /** Stores the changes that have a value and whose fence holds, and evicts the rest. */
-    void apply(List<Change> changes) {
-        long since = System.nanoTime();
-        List<Eviction> plain = new ArrayList<>();
-        List<Runnable> outcomes = new ArrayList<>();
-        List<Eviction> instead = new ArrayList<>();
-        for (Change change : changes) {
-            if (change.store() == null) {
-                plain.add(change.eviction());
-            } else {
-                List<Op> adds = prepare(change);
-                Op store = redis.send(change.store());
-                outcomes.add(() -> settle(
-                        change, adds, since, instead, () -> Replies.isYes(redis.await(store, change.key(), since))));
-            }
-        }
+    void evict(Change change) {
         try {
-            redis.evictions().apply(plain);
+            redis.evictions().apply(List.of(change.eviction()));
         } finally {
-            finish(changes, outcomes, instead);
+            forget(change.key());
         }
     }
 
-    /** Makes an unconditional {@code write}, and evicts the key if that fails. */
-    void overwrite(Change change, Runnable write) {
+    /** Stores {@code content} whatever the key holds, and evicts the key if that fails. */
+    void overwrite(Change change, Key guard, Content content) {
         long since = System.nanoTime();
         List<Op> adds = prepare(change);
-        List<Eviction> instead = new ArrayList<>();
-        Runnable outcome = () -> settle(change, adds, since, instead, () -> {
-            write.run();
-            return true;
-        });
-        finish(List.of(change), List.of(outcome), instead);
+        try {
+            BooleanSupplier write = () -> {
+                redis.put(change.key(), guard, content.bytes, content.ttlMillis);
+                return true;
+            };
+            if (!settles(change, write, adds, since)) {
+                redis.evictions().apply(List.of(change.eviction()));
+            }
+        } finally {
+            forget(change.key());
+        }
     }
 
+    /**
+     * Applies what a transaction held back: stores the changes that have a value and whose fence holds, and evicts the
+     * rest. All that can be sent is sent before the first wait, so that a silent Redis costs one timeout.
+     *
+     * @param fills the write-backs of what it loaded; one that fails only costs a later miss
+     */
+    void complete(List<Change> changes, Collection<Sweep> clears, List<Request> fills) {
+        long since = System.nanoTime();
+        List<Op> filled = redis.sendAll(fills);
+        List<Eviction> evictions = new ArrayList<>();
+        List<Storing> stores = new ArrayList<>();
+        for (Change change : changes) {
+            if (change.store() == null) {
+                evictions.add(change.eviction());
+            } else {
+                stores.add(new Storing(change, prepare(change), redis.send(change.store())));
+            }
+        }
+        attempt(() -> redis.evictions().apply(evictions));
+        List<Eviction> instead = new ArrayList<>();
+        for (Storing store : stores) {
+            BooleanSupplier write = () -> Replies.isYes(redis.await(store.reply, store.change.key(), since));
+            attempt(() -> {
+                if (!settles(store.change, write, store.adds, since)) {
+                    instead.add(store.change.eviction());
+                }
+            });
+        }
+        attempt(() -> redis.evictions().apply(instead));
+        changes.forEach(change -> forget(change.key()));
+        clears.forEach(sweep -> attempt(() -> clear(sweep)));
+        attempt(() -> filled.forEach(fill -> redis.await(fill, fill.key(), since)));
+    }
+
+    /** The database's outcome stands, so a step that fails stops neither the others nor the caller. */
+    private static void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RedisFailure e) {
+            // The node reports its own trouble.
+        } catch (RuntimeException e) {
+            log.error("The transaction has completed, but not all of its changes reached the cache", e);
+        }
+    }
+
+    /** Sends what goes before the change's write, and returns the replies to its filter adds. */
     private List<Op> prepare(Change change) {
         redis.evictions().remember(change.eviction());
         return redis.sendAll(change.filterAdds());
     }
 
-    private void settle(Change change, List<Op> adds, long since, List<Eviction> instead, BooleanSupplier stored) {
+    /**
+     * Awaits a write and its filter adds. Returns false if the key must be evicted instead. If Redis was silent, the
+     * eviction is queued here, since the caller has waited once already.
+     */
+    private boolean settles(Change change, BooleanSupplier write, List<Op> adds, long since) {
         try {
-            if (stored.getAsBoolean()) {
-                adds.forEach(add -> redis.await(add, add.key(), since));
-                return;
+            if (!write.getAsBoolean()) {
+                return false;
             }
+            adds.forEach(add -> redis.await(add, add.key(), since));
+            return true;
         } catch (RedisFailure e) {
             if (e.outcomeUnknown()) {
                 redis.evictions().queue(change.eviction());
-                return;
             }
-        }
-        instead.add(change.eviction());
-    }
-
-    /** One outcome that throws does not keep the others from being settled. */
-    private void finish(List<Change> changes, List<Runnable> outcomes, List<Eviction> instead) {
-        List<Runnable> steps = new ArrayList<>(outcomes);
-        steps.add(() -> redis.evictions().apply(instead));
-        steps.add(() -> changes.forEach(change -> forget(change.key())));
-        runAll(steps);
-    }
-
-    /** Runs every step, and then throws what the first to fail threw. */
-    static void runAll(List<Runnable> steps) {
-        RuntimeException first = null;
-        for (Runnable step : steps) {
-            try {
-                step.run();
-            } catch (RuntimeException e) {
-                first = first == null ? e : first;
-            }
-        }
-        if (first != null) {
-            throw first;
-        }
-    }
-
-    /** Sends the write-backs of a committed transaction. One that fails only costs a later miss. */
-    void fill(List<Request> stores, Runnable meanwhile) {
-        long since = System.nanoTime();
-        List<Op> sent = redis.sendAll(stores);
-        meanwhile.run();
-        try {
-            sent.forEach(store -> redis.await(store, store.key(), since));
-        } catch (RedisFailure e) {
-            // The node reports its own trouble.
+            return e.outcomeUnknown();
         }
     }
 
@@ -131,4 +142,6 @@ final class Changes {
         localTiers.invalidate(key);
         outage.evict(key);
     }
+
+    private record Storing(Change change, List<Op> adds, Op reply) {}
 }

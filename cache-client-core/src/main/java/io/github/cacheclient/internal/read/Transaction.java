@@ -4,13 +4,10 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Sweep;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ReflectionUtils;
 
@@ -22,9 +19,7 @@ import org.springframework.util.ReflectionUtils;
  * leaves a marker, and a transaction that began after this JVM saw the marker stores.
  */
 final class Transaction extends BoundToTransaction {
-    private static final Logger log = LoggerFactory.getLogger(Transaction.class);
-
-    /** Past this, further loaded values are simply not cached. */
+    /** Past this, further values are simply not cached. */
     private static final long MAX_HELD_BYTES = 32L << 20;
 
     private static final int ENTRY_BYTES = 256;
@@ -42,6 +37,8 @@ final class Transaction extends BoundToTransaction {
 
     private long heldBytes;
     private volatile boolean open;
+    private boolean committing;
+    private boolean rollingBack;
 
     Transaction(Transactions client, boolean open) {
         super(client);
@@ -79,10 +76,29 @@ final class Transaction extends BoundToTransaction {
         return start != null && start.nanos - client.firstSeen(token) > 0;
     }
 
-    synchronized void storeAfterCommit(Key key, Request store, int bytes) {
-        if (open && heldBytes < MAX_HELD_BYTES && loaded.put(key, store) == null) {
+    /** Counts a value as held until commit, and says whether there was room. */
+    synchronized boolean reserve(int bytes) {
+        boolean room = heldBytes + bytes <= MAX_HELD_BYTES;
+        if (room) {
             heldBytes += ENTRY_BYTES + bytes;
         }
+        return room;
+    }
+
+    synchronized void storeAfterCommit(Key key, Request store, int bytes) {
+        if (open && (loaded.containsKey(key) || reserve(bytes))) {
+            loaded.put(key, store);
+        }
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        committing = true;
+    }
+
+    @Override
+    public void beforeCompletion() {
+        rollingBack = !committing;
     }
 
     @Override
@@ -93,7 +109,8 @@ final class Transaction extends BoundToTransaction {
     @Override
     public void afterCompletion(int status) {
         super.afterCompletion(status);
-        if (status == STATUS_ROLLED_BACK) {
+        // Spring also reports a rollback after most exceptions from COMMIT, though the commit may have gone through.
+        if (status == STATUS_ROLLED_BACK && rollingBack) {
             open = false;
         }
         // Still open if the outcome is unknown, or if this joined while the after-commit callbacks were running.
@@ -110,16 +127,10 @@ final class Transaction extends BoundToTransaction {
             stores = List.copyOf(loaded.values());
             open = false;
         }
-        List<Runnable> steps = new ArrayList<>();
-        steps.add(() -> client.changes.apply(changes.values().stream()
+        List<Change> due = changes.values().stream()
                 .map(change -> mayStore ? change : change.storing(null))
-                .toList()));
-        clears.values().forEach(sweep -> steps.add(() -> client.changes.clear(sweep)));
-        try {
-            client.changes.fill(stores, () -> Changes.runAll(steps));
-        } catch (RuntimeException e) {
-            log.error("The transaction has completed, but not all of its changes reached the cache", e);
-        }
+                .toList();
+        client.changes.complete(due, clears.values(), stores);
     }
 
     /**

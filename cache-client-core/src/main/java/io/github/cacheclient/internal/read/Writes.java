@@ -47,7 +47,7 @@ final class Writes {
         region.count(Count.EVICTIONS);
         Transaction transaction = transactions.open();
         if (transaction == null) {
-            changes.apply(List.of(change));
+            changes.evict(change);
         } else {
             transaction.defer(change);
         }
@@ -67,7 +67,7 @@ final class Writes {
         query.region.count(Count.PUTS);
         Key guard = contents.guardOf(key);
         if (transaction == null) {
-            changes.overwrite(change, () -> redis.put(key, guard, content.bytes, content.ttlMillis));
+            changes.overwrite(change, guard, content);
             return;
         }
         // The marker shows at commit whether anyone has touched the key. Comparing the old value would not: it can be
@@ -75,7 +75,7 @@ final class Writes {
         byte[] marker = Request.bytes(tokens.newMarker());
         transaction.defer(change);
         try {
-            if (!transaction.redisFailed) {
+            if (!transaction.redisFailed && transaction.reserve(content.bytes.length)) {
                 redis.put(
                         guard, key, marker, query.region.settings.loadTimeout().toMillis());
                 transaction.defer(change.storing(content.storeIf(key, guard, marker)));
