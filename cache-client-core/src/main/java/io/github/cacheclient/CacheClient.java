@@ -17,14 +17,15 @@ import org.springframework.data.redis.core.StringRedisTemplate;
  *   <li>The result equals what the loader returned and is the caller's own. A value that cannot be stored exactly
  *       fails with {@link CacheValueException}.
  *   <li>A loader's {@code null} means "no such row", and is cached for {@code null-ttl}.
- *   <li>A loader runs on the caller's thread and may call the cache. Its exception reaches the caller, and those who
- *       shared the load, unwrapped; nothing is cached.
+ *   <li>A loader runs on the caller's thread, except in a background rebuild, and may call the cache. Its exception
+ *       reaches the caller, and those who shared the load, unwrapped; nothing is cached.
  *   <li>With Redis out of reach, reads are answered from the loader, under the cap on concurrent loads. A call that
  *       waits longer than {@code load-timeout} fails with {@link CacheOverloadException}.
  * </ul>
  *
- * <p>A bad argument fails with {@link IllegalArgumentException} before Redis or the loader is touched. A key that
- * holds another Redis type fails with {@link CacheClientException} and is left alone.
+ * <p>A bad argument fails with {@link IllegalArgumentException} before Redis or the loader is touched. That includes an
+ * id whose text cannot be relied on: an array, {@link Object#toString()}'s own, a {@link java.util.Date}, or an unordered
+ * set or map. A key that holds another Redis type fails with {@link CacheClientException} and is left alone.
  */
 public interface CacheClient extends AutoCloseable {
 

@@ -25,7 +25,7 @@ public interface CacheRegion<ID, V> {
      * Returns the values of {@code ids} in the order asked, without the ids that have no row.
      *
      * <p>Each 1,000 distinct ids cost one round trip for the hits and one loader call with the missing ids. An id that
-     * the loader leaves out is cached as absent. Ids that another caller is loading are awaited afterwards, and take a
+     * the loader leaves out is cached as absent, so its map must have the ids as they were asked for. Ids that another caller is loading are awaited afterwards, and take a
      * further loader call only if that load comes to nothing.
      */
     Map<ID, V> getAll(Collection<ID> ids, Function<Set<ID>, Map<ID, V>> loader);

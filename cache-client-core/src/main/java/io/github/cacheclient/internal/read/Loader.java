@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.read;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -7,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +28,20 @@ interface Loader<ID, V> {
             Map<ID, V> rows = Arguments.present("the batch loader's result", loader.apply(new LinkedHashSet<>(ids)));
             // By text, as keys are: a mapper that returns Integer for Long ids must not get its rows cached as absent.
             Map<String, V> byText = new HashMap<>();
-            rows.forEach((id, row) -> byText.put(String.valueOf(id), row));
+            Map<BigDecimal, V> byAmount = new TreeMap<>();
+            rows.forEach((id, row) -> {
+                byText.put(String.valueOf(id), row);
+                if (id instanceof BigDecimal amount) {
+                    byAmount.put(amount, row);
+                }
+            });
             List<@Nullable V> values = new ArrayList<>(ids.size());
             for (ID id : ids) {
                 V row = byText.get(id.toString());
+                if (row == null && id instanceof BigDecimal amount) {
+                    // Nor must a column that returns 1.50 for 1.5.
+                    row = byAmount.get(amount);
+                }
                 values.add(row != null || !hasKeysLike(rows, id) ? row : rows.get(id));
             }
             return values;

@@ -40,8 +40,8 @@ final class Query<ID, V> {
     }
 
     /** The same policy for another thread, without the transaction. */
-    Query<ID, V> detached() {
-        return new Query<>(region, type, strategy, ttlMillis, loader);
+    Query<ID, V> detached(Loader<ID, V> background) {
+        return new Query<>(region, type, strategy, ttlMillis, background);
     }
 
     boolean expiresLogically() {

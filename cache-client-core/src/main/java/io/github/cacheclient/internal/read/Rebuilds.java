@@ -9,10 +9,13 @@ import io.github.cacheclient.internal.redis.Op;
 import io.github.cacheclient.internal.redis.Redis;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -74,12 +77,27 @@ final class Rebuilds {
             run(query, jobs);
             return;
         }
-        Query<ID, V> detached = query.detached();
+        Query<ID, V> detached = query.detached(ids -> {
+            List<@Nullable V> values = Objects.requireNonNull(query.loader).load(ids);
+            jobs.forEach(job -> dropIfIdChanged(region, job.want));
+            return values;
+        });
         try {
             executor.execute(CallerContext.around(() -> runInBackground(detached, jobs), decorator));
         } catch (RuntimeException rejected) {
             region.count(Count.REBUILD_REJECTIONS);
             jobs.forEach(job -> job.turn.pause(RETRY_MILLIS));
+        }
+    }
+
+    /**
+     * The caller has moved on, and may have reused a mutable id, whose row would now be another key's. The old value then
+     * goes unreplaced, and the next read loads on its own thread.
+     */
+    private void dropIfIdChanged(Region region, Want<?, ?> want) {
+        if (want.fence != null && !region.idText(want.key).equals(String.valueOf(want.id))) {
+            redis.send(Request.of(Script.DELETE_IF, want.key, want.fence));
+            want.fence = null;
         }
     }
 
@@ -156,7 +174,9 @@ final class Rebuilds {
         List<Job<ID, V>> same = new ArrayList<>();
         for (int i = 0; i < jobs.size(); i++) {
             Want<ID, V> want = jobs.get(i).want;
-            if (Arrays.equals(want.fence, (byte[]) redis.await(reads.get(i), want.key, since))) {
+            byte[] content = (byte[]) redis.await(reads.get(i), want.key, since);
+            dropIfIdChanged(region, want);
+            if (want.fence != null && Arrays.equals(want.fence, content)) {
                 same.add(jobs.get(i));
             }
         }
