@@ -146,7 +146,7 @@ public final class RegionSettings {
     /**
      * The size and life of a Bloom filter.
      *
-     * @param expectedIds how many ids it is sized for, up to 100 million
+     * @param expectedIds how many ids it is sized for, up to 100 million and 256 MiB
      * @param falsePositiveRate the share of unknown ids that pass when it holds that many
      * @param maxAge how long after a rebuild it is trusted
      */
@@ -163,6 +163,12 @@ public final class RegionSettings {
                     "bloom.false-positive-rate",
                     falsePositiveRate,
                     "use a share from 0.000000001 to 0.5, such as 0.001");
+            double bitsPerId = -Math.log(falsePositiveRate) / (Math.log(2) * Math.log(2));
+            Settings.require(
+                    expectedIds * bitsPerId < Integer.MAX_VALUE,
+                    "bloom.expected-ids",
+                    expectedIds,
+                    "at this rate the filter would pass 256 MiB, so lower it or raise bloom.false-positive-rate");
             Settings.atLeast("bloom.max-age", maxAge, 1);
         }
 

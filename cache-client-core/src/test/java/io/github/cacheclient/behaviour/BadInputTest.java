@@ -7,10 +7,15 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.read.DefaultCacheClient;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -115,6 +120,24 @@ class BadInputTest extends OnRedis {
         assertRefused("4096", () -> client.set("茶".repeat(1366), "value", 1, MINUTES));
         assertThat(client.queryWithMutex(SHOP, longest, String.class, id -> "row"))
                 .isEqualTo("row");
+    }
+
+    @Test
+    void aSetThatIsRefusedItsValueEvictsTheOldOne() {
+        List<Object> cyclic = new ArrayList<>();
+        cyclic.add(cyclic);
+        client.set(KEY, "old", 1, MINUTES);
+
+        assertThatThrownBy(() -> client.set(KEY, cyclic, 1, MINUTES)).isInstanceOf(CacheValueException.class);
+        assertThat(stored(KEY)).isNull();
+    }
+
+    @Test
+    void aFilterPastTheLargestBitmapIsRefusedByName() {
+        Duration day = Duration.ofDays(1);
+        client(DEFAULTS.withBloom(new Bloom(100_000_000, 0.0001, day)));
+
+        assertRefused("bloom.expected-ids", () -> client(DEFAULTS.withBloom(new Bloom(100_000_000, 0.00001, day))));
     }
 
     @Test
