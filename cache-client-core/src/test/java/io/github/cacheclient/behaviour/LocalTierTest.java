@@ -15,6 +15,7 @@ import io.github.cacheclient.testkit.RedisServer;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.ParameterizedTypeReference;
 
 class LocalTierTest extends OnRedis {
     private static final RegionSettings LOCAL = DEFAULTS.withLocalTier();
@@ -162,6 +164,19 @@ class LocalTierTest extends OnRedis {
         until(() -> shops(client).getAll(ids(1, 500), OnRedis::never).size() == 500
                 && state(client).localSize() > 0);
         assertThat(state(client).localSize()).isLessThan(100);
+    }
+
+    @Test
+    void aValueCountsForItsHeapAndNotItsShortText() {
+        DefaultCacheClient client = tracking(client(DEFAULTS.withLocalTier(1_000_000)));
+        CacheRegion<Long, Set<Long>> followers = client.region(SHOP, new ParameterizedTypeReference<Set<Long>>() {});
+        // 5 KB of JSON, and at least 56 KB of boxes and hash entries.
+        Set<Long> thousand = Set.copyOf(ids(1_000, 1_999));
+        ids(1, 60).forEach(id -> followers.put(id, thousand));
+
+        until(() -> followers.getAll(ids(1, 60), OnRedis::never).size() == 60
+                && state(client).localSize() > 0);
+        assertThat(state(client).localSize()).isLessThan(1_000_000 / 56_000);
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Tracking;
+import io.github.cacheclient.internal.value.Copies;
 import io.github.cacheclient.internal.value.Stored;
 import io.github.cacheclient.internal.value.ValueType;
 import java.util.concurrent.TimeUnit;
@@ -19,10 +20,9 @@ import org.jspecify.annotations.Nullable;
  * that overtakes the reply removes the placeholder, so the reply is dropped.
  */
 public final class LocalTier {
-    /** The heap that a decoded value takes for each byte of its JSON, and what an entry takes besides. */
-    private static final int HEAP_PER_BYTE = 3;
-
+    /** The heap that an entry takes besides its key and value. */
     private static final int ENTRY_BYTES = 256;
+
     private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(1);
 
     /** Whole numbers as {@code Long.toString} writes them, up to 19 digits. */
@@ -41,7 +41,7 @@ public final class LocalTier {
         this.plainKeys = plainKeys;
         this.entries = Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
-                .weigher((Object name, Entry entry) -> ENTRY_BYTES + HEAP_PER_BYTE * entry.bytes)
+                .weigher((Object name, Entry entry) -> entry.heapBytes)
                 .executor(Runnable::run)
                 .build();
     }
@@ -96,7 +96,7 @@ public final class LocalTier {
                         (unused, old) ->
                                 old != null && (old.serves(type) || (old.type == null && old.tracking == tracking))
                                         ? old
-                                        : new Entry(tracking, null, ABSENCE, key.length(), 0));
+                                        : new Entry(tracking, null, ABSENCE, heapOf(key, 0), 0));
         return entry.type == null ? entry : null;
     }
 
@@ -113,12 +113,17 @@ public final class LocalTier {
             cancel(key, placeholder);
             return stored.value();
         }
-        Supplier<V> copies = stored.value() == null ? null : type.copier(stored);
+        Copies<V> copies = stored.value() == null ? null : type.copier(stored);
+        int heapBytes = heapOf(key, Math.max(bytes, copies == null ? 0 : copies.heapBytes()));
         long expiresAt = askedAt + TimeUnit.MILLISECONDS.toNanos(life);
-        Entry filled = new Entry(
-                placeholder.tracking, type, copies == null ? ABSENCE : copies, key.length() + bytes, expiresAt);
+        Entry filled =
+                new Entry(placeholder.tracking, type, copies == null ? ABSENCE : copies.source(), heapBytes, expiresAt);
         entries.asMap().replace(nameOf(key), placeholder, filled);
-        return copies == null ? null : copies.get();
+        return copies == null ? null : copies.source().get();
+    }
+
+    private static int heapOf(Key key, long valueBytes) {
+        return (int) Math.min(Integer.MAX_VALUE, ENTRY_BYTES + 3L * key.length() + valueBytes);
     }
 
     /** Removes the placeholder, unless it has been filled. */
@@ -143,14 +148,15 @@ public final class LocalTier {
         private final Tracking tracking;
         private final @Nullable ValueType<?> type;
         private final Supplier<?> copies;
-        private final int bytes;
+        private final int heapBytes;
         private final long expiresAt;
 
-        private Entry(Tracking tracking, @Nullable ValueType<?> type, Supplier<?> copies, int bytes, long expiresAt) {
+        private Entry(
+                Tracking tracking, @Nullable ValueType<?> type, Supplier<?> copies, int heapBytes, long expiresAt) {
             this.tracking = tracking;
             this.type = type;
             this.copies = copies;
-            this.bytes = bytes;
+            this.heapBytes = heapBytes;
             this.expiresAt = expiresAt;
         }
 

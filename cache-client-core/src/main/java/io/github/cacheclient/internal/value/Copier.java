@@ -4,6 +4,7 @@ import io.github.cacheclient.internal.value.Layout.Slot;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -22,15 +23,27 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.objenesis.instantiator.ObjectInstantiator;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
  * Plans, once, how to copy one decoded value. Immutable parts are shared, and beans, dates, arrays and the usual
  * containers are copied directly. A value with any other part is decoded again for each caller.
+ *
+ * <p>It also adds up the heap that the plan keeps, which is anything from one to twenty times the size of the JSON.
  */
 final class Copier {
+    /** A part's places in its holder and in the plan. */
+    private static final int PART_BYTES = 28;
+
+    /** A bean's or a container's header and spare capacity, and the lambdas that copy it. */
+    private static final int HOLDER_BYTES = 128;
+
+    private static final int HASH_ENTRY_BYTES = 56;
+
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
     private int depth;
+    private long heapBytes;
 
     private Copier() {}
 
@@ -40,18 +53,22 @@ final class Copier {
     private record Shared(@Nullable Object get) implements Part {}
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The copy of a V is a V, and not null.
-    static <V> Supplier<V> of(V value, Supplier<V> decoder) {
+    static <V> Copies<V> of(V value, Supplier<V> decoder) {
         try {
-            return (Supplier<V>) new Copier().plan(value);
+            Copier copier = new Copier();
+            Supplier<V> source = (Supplier<V>) copier.plan(value);
+            return new Copies<>(source, copier.heapBytes);
         } catch (Refusal notSimple) {
-            return decoder;
+            return new Copies<>(decoder, 0);
         }
     }
 
     private Part plan(@Nullable Object value) {
         if (value == null || value instanceof Class || Scalars.isImmutable(value.getClass())) {
+            heapBytes += PART_BYTES + heapOf(value);
             return new Shared(value);
         }
+        heapBytes += PART_BYTES + HOLDER_BYTES;
         require(++depth <= Guard.MAX_DEPTH);
         Part part = switch (Kind.of(value.getClass())) {
             case BEAN -> bean(value);
@@ -75,10 +92,12 @@ final class Copier {
         for (Slot slot : layout.all()) {
             int modifiers = slot.field().getModifiers();
             allFinal &= Modifier.isFinal(modifiers);
-            if (Scalars.isAlwaysImmutable(slot.field().getType())) {
+            Class<?> declared = slot.field().getType();
+            Object value = declared.isPrimitive() ? null : slot.get(bean);
+            if (Scalars.isAlwaysImmutable(declared)) {
+                heapBytes += Long.BYTES + heapOf(value);
                 continue;
             }
-            Object value = slot.get(bean);
             // A transient field holds what a constructor put there, which may be a lock, a service or a parent.
             require(!Modifier.isTransient(modifiers) || value == null || Kind.of(value.getClass()) == Kind.LEAF);
             Part part = plan(value);
@@ -119,11 +138,12 @@ final class Copier {
         };
     }
 
-    private static Part rebuilt(Object value, Layout layout, List<Slot> slots, List<Part> parts) {
+    private Part rebuilt(Object value, Layout layout, List<Slot> slots, List<Part> parts) {
         Creator creator = Creator.of(value.getClass());
         Part[] components = layout.stored().stream()
                 .map(slot -> slots.contains(slot) ? parts.get(slots.indexOf(slot)) : new Shared(slot.get(value)))
                 .toArray(Part[]::new);
+        heapBytes += (long) PART_BYTES * components.length;
         return () -> creator.create(fill(new Object[components.length], components));
     }
 
@@ -134,6 +154,7 @@ final class Copier {
             Part[] parts = planAll(Arrays.asList(elements));
             return () -> fill((Object[]) Array.newInstance(component, length), parts);
         }
+        heapBytes += component == byte.class ? length : (long) Long.BYTES * length;
         return () -> {
             Object copy = Array.newInstance(component, length);
             System.arraycopy(array, 0, copy, 0, length);
@@ -144,6 +165,7 @@ final class Copier {
     private Part collection(Collection<?> values) {
         Part[] parts = planAll(values);
         boolean list = values.getClass() == ArrayList.class;
+        heapBytes += list ? 0 : HASH_ENTRY_BYTES * (parts.length + 1L);
         if (allShared(parts) && isUnchangeable(values)) {
             return new Shared(values);
         }
@@ -164,6 +186,7 @@ final class Copier {
     private Part map(Map<?, ?> map) {
         Part[] keys = planAll(map.keySet());
         Part[] values = planAll(map.values());
+        heapBytes += HASH_ENTRY_BYTES * (keys.length + 1L);
         if (allShared(keys) && allShared(values) && isUnchangeable(map)) {
             return new Shared(map);
         }
@@ -185,6 +208,17 @@ final class Copier {
     private static Part date(Object value) {
         require(value instanceof Date && Kind.isJdk(value.getClass()));
         return ((Date) value)::clone;
+    }
+
+    private static long heapOf(@Nullable Object scalar) {
+        if (scalar == null || scalar instanceof Enum || scalar instanceof Boolean) {
+            return 0;
+        } else if (scalar instanceof String text) {
+            return 48 + 2L * text.length();
+        } else if (scalar instanceof URI uri) {
+            return 384 + 4L * uri.toString().length();
+        }
+        return ClassUtils.isPrimitiveWrapper(scalar.getClass()) ? 24 : 96;
     }
 
     private Part[] planAll(Collection<?> values) {

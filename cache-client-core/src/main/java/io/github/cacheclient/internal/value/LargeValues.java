@@ -18,16 +18,12 @@ public final class LargeValues {
     /** Planning a copy costs about one decoding, so a value must earn it. */
     private static final int READS_BEFORE_KEEPING = 8;
 
-    /** The heap for each byte of content: the content itself, and its decoded form. */
-    private static final int HEAP_PER_BYTE = 3;
-
     private static final int ENTRY_BYTES = 512;
 
     private final long maxBytes = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32);
     private final Cache<Object, Entry> entries = Caffeine.newBuilder()
             .maximumWeight(maxBytes)
-            .weigher((Object key, Entry entry) ->
-                    ENTRY_BYTES + (entry.kept == null ? 0 : HEAP_PER_BYTE * entry.kept.content.length))
+            .weigher((Object key, Entry entry) -> ENTRY_BYTES + (entry.kept == null ? 0 : entry.kept.heapBytes))
             .expireAfterAccess(Duration.ofMinutes(1))
             .executor(Runnable::run)
             .build();
@@ -35,7 +31,7 @@ public final class LargeValues {
     /** Returns what {@link ValueType#read} would. */
     @SuppressWarnings("unchecked") // What is kept serves only the type that decoded it.
     public <V> Stored<V> read(Object key, ValueType<V> type, byte[] content, boolean expectEnvelope) {
-        if (content.length < MIN_BYTES || content.length > maxBytes / (2 * HEAP_PER_BYTE)) {
+        if (content.length < MIN_BYTES || content.length > maxBytes / 8) {
             return type.read(content, expectEnvelope);
         }
         Entry entry = entries.get(key, unused -> new Entry(null));
@@ -47,10 +43,9 @@ public final class LargeValues {
         if (kept != null) {
             entries.asMap().replace(key, entry, new Entry(null));
         } else if (entry.reads.incrementAndGet() == READS_BEFORE_KEEPING && stored.value() != null) {
-            Supplier<V> values = type.copier(stored);
-            Supplier<Stored<V>> copies = () -> new Stored<>(values.get(), stored.expireAt(), stored.decoder());
-            entries.asMap().replace(key, entry, new Entry(new Kept(type, content, expectEnvelope, copies)));
-            return copies.get();
+            Kept made = new Kept(type, content, expectEnvelope, stored, type.copier(stored));
+            entries.asMap().replace(key, entry, new Entry(made));
+            return (Stored<V>) made.copies.get();
         }
         return stored;
     }
@@ -74,12 +69,16 @@ public final class LargeValues {
         final byte[] content;
         final boolean expectEnvelope;
         final Supplier<? extends Stored<?>> copies;
+        final int heapBytes;
 
-        Kept(ValueType<?> type, byte[] content, boolean expectEnvelope, Supplier<? extends Stored<?>> copies) {
+        <V> Kept(ValueType<V> type, byte[] content, boolean expectEnvelope, Stored<V> stored, Copies<V> values) {
+            long expireAt = stored.expireAt();
+            Supplier<V> decoder = stored.decoder();
             this.type = type;
             this.content = content;
             this.expectEnvelope = expectEnvelope;
-            this.copies = copies;
+            this.copies = () -> new Stored<>(values.source().get(), expireAt, decoder);
+            this.heapBytes = Math.toIntExact(content.length + values.heapBytes());
         }
 
         boolean isFor(ValueType<?> wanted, byte[] bytes, boolean envelope) {

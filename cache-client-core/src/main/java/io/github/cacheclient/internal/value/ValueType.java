@@ -100,7 +100,7 @@ public final class ValueType<V> {
      * Takes ownership of a stored value, which is not an absence, and returns a thread-safe source of callers' own
      * copies of it. Only what is deeply immutable is shared.
      */
-    public Supplier<V> copier(Stored<V> stored) {
+    public Copies<V> copier(Stored<V> stored) {
         return Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
     }
 

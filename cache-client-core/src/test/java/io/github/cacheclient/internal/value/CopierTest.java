@@ -59,7 +59,7 @@ class CopierTest {
 
     private static <V> Supplier<V> copier(Type declared, V value) {
         ValueType<V> type = TYPES.of(declared);
-        return type.copier(type.read(type.writeExpiring(value, 1), true));
+        return type.copier(type.read(type.writeExpiring(value, 1), true)).source();
     }
 
     @Property(tries = 150, seed = "3")

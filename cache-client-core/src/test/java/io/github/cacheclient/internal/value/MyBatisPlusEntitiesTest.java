@@ -75,7 +75,8 @@ class MyBatisPlusEntitiesTest {
     void aPageComesBackWithItsRecordsTypedAndItsTotals() {
         ValueType<Page<Voucher>> pages = TYPES.of(generic(Page.class, Voucher.class));
         for (byte[] content : List.of(pages.write(page), TYPES.ofInstance(page).write(page))) {
-            Page<Voucher> back = pages.copier(pages.read(content, false)).get();
+            Page<Voucher> back =
+                    pages.copier(pages.read(content, false)).source().get();
             assertSame(back, page);
             assertThat(back.getRecords().get(0).getUId()).isEqualTo(2L);
             assertThat(back.getPages()).isEqualTo(4);

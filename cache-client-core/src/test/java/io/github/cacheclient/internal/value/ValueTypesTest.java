@@ -64,7 +64,7 @@ class ValueTypesTest {
         for (Class<?> own : List.of(Shop.class, twin)) {
             ValueType<Object> type = types.of(own);
             assertThat(type.read(content, false).value()).isExactlyInstanceOf(own);
-            assertThat(type.copier(type.read(content, false)).get()).isExactlyInstanceOf(own);
+            assertThat(type.copier(type.read(content, false)).source().get()).isExactlyInstanceOf(own);
             ValueType<List<Object>> lists = types.of(generic(List.class, own));
             assertThat(lists.read(bytes("[{}]"), false).value().get(0)).isExactlyInstanceOf(own);
         }
