@@ -84,7 +84,7 @@ final class Creator {
         }
     }
 
-    private static @Nullable Object zero(Field field) {
+    static @Nullable Object zero(Field field) {
         return field.getType().isPrimitive() ? Array.get(Array.newInstance(field.getType(), 1), 0) : null;
     }
 

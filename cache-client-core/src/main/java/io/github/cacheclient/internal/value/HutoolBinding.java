@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import cn.hutool.core.convert.Convert;
 import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.internal.value.Layout.Slot;
 import java.lang.reflect.Type;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.EnvelopeWriter {
     private final Type type;
     private final CacheCodec.Binding<V> jackson;
-    private volatile boolean readable;
 
     HutoolBinding(Type type) {
         this.type = type;
@@ -26,21 +28,42 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, ValueType.Envelop
     public byte[] encode(V given) {
         Object value = Guard.check(given);
         byte[] json = write(value);
-        if (!readable) {
-            read(json);
-            readable = true;
-        }
+        requireNoFieldLost(value, read(json));
         return json;
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public byte[] encodeExpiring(Object given, long expireAtMillis) {
-        if (!readable) {
-            encode((V) given);
+        encode((V) given);
+        return write(new Expiring(expireAtMillis, LazyState.loaded(given)));
+    }
+
+    /** Hutool may round a value, but it also skips without a word any field whose accessors it does not recognise. */
+    private static void requireNoFieldLost(@Nullable Object given, @Nullable Object back) {
+        if (given == null || back == null) {
+            return;
         }
-        Expiring envelope = new Expiring(expireAtMillis, Guard.check(given));
-        return write(envelope);
+        Object value = LazyState.loaded(given);
+        if (value instanceof Map<?, ?> map && back instanceof Map<?, ?> other) {
+            map.forEach((key, part) -> requireNoFieldLost(part, key == null ? null : other.get(key)));
+        } else if (value instanceof List<?> list && back instanceof List<?> other && list.size() == other.size()) {
+            Iterator<?> others = other.iterator();
+            list.forEach(part -> requireNoFieldLost(part, others.next()));
+        } else if (value.getClass() == back.getClass() && Kind.of(value.getClass()) == Kind.BEAN) {
+            for (Slot slot : Layout.of(value.getClass()).stored()) {
+                Object unset = Creator.zero(slot.field());
+                try {
+                    if (Objects.equals(unset, slot.get(back)) && !Objects.equals(unset, slot.get(value))) {
+                        throw new Refusal(
+                                "would be lost by Hutool. Give it a getter and a setter, or mark it transient");
+                    }
+                    requireNoFieldLost(slot.get(value), slot.get(back));
+                } catch (Refusal refusal) {
+                    throw refusal.in(slot.name());
+                }
+            }
+        }
     }
 
     @Override

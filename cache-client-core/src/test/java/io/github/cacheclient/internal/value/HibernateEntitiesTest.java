@@ -46,6 +46,10 @@ class HibernateEntitiesTest {
 
         public String name;
 
+        public Long getId() {
+            return id;
+        }
+
         public String getName() {
             return name;
         }

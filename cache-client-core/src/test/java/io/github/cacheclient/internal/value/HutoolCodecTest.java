@@ -103,6 +103,26 @@ class HutoolCodecTest {
                 .hasMessageContainingAll("Runnable[]", "Hutool");
     }
 
+    public static class Fluent {
+        public String name = "n";
+        private Long total;
+
+        public Long total() {
+            return total;
+        }
+    }
+
+    @Test
+    void aFieldThatHutoolWouldDropIsRefusedByName() {
+        ValueType<List<Fluent>> type = hutool.of(generic(List.class, Fluent.class));
+        Fluent value = new Fluent();
+        type.write(List.of(value));
+        value.total = 5L;
+        assertThatThrownBy(() -> type.writeExpiring(List.of(value), 1))
+                .isInstanceOf(CacheValueException.class)
+                .hasMessageContaining("field total would be lost by Hutool");
+    }
+
     @Test
     void aStringIsStoredWithoutQuotes() {
         assertThat(text(hutool.of(String.class).write("[{\"id\":1}]"))).isEqualTo("[{\"id\":1}]");
