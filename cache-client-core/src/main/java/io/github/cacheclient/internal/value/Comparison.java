@@ -3,9 +3,11 @@ package io.github.cacheclient.internal.value;
 import io.github.cacheclient.internal.value.Layout.Slot;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,12 +73,20 @@ final class Comparison {
     }
 
     private static boolean hasOwnOrder(Object value, Object back) {
-        if (value instanceof SortedSet<?> set && set.comparator() != null) {
-            return !(back instanceof SortedSet<?> other && Objects.equals(set.comparator(), other.comparator()));
-        } else if (value instanceof SortedMap<?, ?> map && map.comparator() != null) {
-            return !(back instanceof SortedMap<?, ?> other && Objects.equals(map.comparator(), other.comparator()));
+        Comparator<?> order = comparatorOf(value);
+        if (order == null) {
+            return value instanceof PriorityQueue || value instanceof PriorityBlockingQueue;
         }
-        return value instanceof PriorityQueue || value instanceof PriorityBlockingQueue;
+        // A linked set or map keeps a reversed order, and finds the same keys.
+        boolean linked = back instanceof LinkedHashSet || back instanceof LinkedHashMap;
+        return !order.equals(linked ? Comparator.reverseOrder() : comparatorOf(back));
+    }
+
+    private static @Nullable Comparator<?> comparatorOf(Object container) {
+        if (container instanceof SortedSet<?> set) {
+            return set.comparator();
+        }
+        return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
     }
 
     private static boolean isAtomic(Object value) {

@@ -137,6 +137,8 @@ final class FieldMapper extends SimpleModule {
             Class<?> raw = type.getRawClass();
             if (raw == Optional.class) {
                 return new OptionalJson.Reader(type);
+            } else if (UntypedJson.covers(raw)) {
+                return new UntypedJson.Reader();
             }
             JsonDeserializer<?> time = TimeJson.reader(raw);
             return time != null || leftToJackson(raw) ? time : new BeanReader(type, config);

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.value;
 
+import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -67,7 +68,17 @@ final class Layout {
                 }
             }
         }
-        this.problem = found;
+        this.problem = found == null && serializesTransients()
+                ? "which serializes its transient fields by hand. Copy it into a plain class or collection"
+                : found;
+    }
+
+    /** There {@code transient} marks the content, as in Guava's multimaps, and not something to leave out. Weavers' fields start with $. */
+    private boolean serializesTransients() {
+        return all.stream()
+                        .anyMatch(slot -> Modifier.isTransient(slot.field().getModifiers())
+                                && !slot.name().startsWith("$"))
+                && ReflectionUtils.findMethod(type, "writeObject", ObjectOutputStream.class) != null;
     }
 
     static Layout of(Class<?> type) {

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.jsontype.TypeResolverBuilder;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows Jackson the annotations that name subtypes, and hides the rest, which are meant for HTTP. */
@@ -22,7 +23,9 @@ final class TypeInfoOnly extends NopAnnotationIntrospector {
 
     @Override
     public @Nullable TypeResolverBuilder<?> findTypeResolver(MapperConfig<?> config, AnnotatedClass on, JavaType base) {
-        return selfContained(on, jackson.findTypeResolver(config, on, base));
+        return UntypedJson.covers(base.getRawClass())
+                ? new UntypedJson.Tagging()
+                : selfContained(on, jackson.findTypeResolver(config, on, base));
     }
 
     @Override
@@ -37,9 +40,15 @@ final class TypeInfoOnly extends NopAnnotationIntrospector {
         return selfContained(on, jackson.findPropertyContentTypeResolver(config, on, container));
     }
 
+    /** A sealed type need not list its subtypes again, as with Jackson 3. */
     @Override
-    public List<NamedType> findSubtypes(Annotated on) {
-        return jackson.findSubtypes(on);
+    public @Nullable List<NamedType> findSubtypes(Annotated on) {
+        List<NamedType> listed = jackson.findSubtypes(on);
+        return listed == null && on instanceof AnnotatedClass && on.getRawType().isSealed()
+                ? Stream.of(on.getRawType().getPermittedSubclasses())
+                        .map(NamedType::new)
+                        .toList()
+                : listed;
     }
 
     @Override

@@ -14,9 +14,10 @@ import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.internal.value.Fixtures.Box;
 import io.github.cacheclient.internal.value.Fixtures.Shop;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.lang.reflect.Type;
-import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -60,6 +61,14 @@ class RefusalTest {
         }
     }
 
+    static class Packed implements Serializable {
+        transient String content = SECRET;
+
+        private void writeObject(ObjectOutputStream out) throws IOException {
+            out.writeUTF(content);
+        }
+    }
+
     record Key(String name) {}
 
     static class Unbuildable {
@@ -96,9 +105,12 @@ class RefusalTest {
                 refused(generic(List.class, Shop.class), List.of(shop(1), new Branch()), "Branch"),
                 refused(Object.class, shop(1), "Shop that would come back as a java.util.LinkedHashMap"),
                 refused(List.class, List.of(shop(1)), "Shop"),
-                refused(anyMap, Map.of(SECRET, 1L), "Long that would come back as a java.lang.Integer"),
-                refused(anyMap, Map.of(SECRET, new BigDecimal("1.10")), "BigDecimal"),
-                refused(anyMap, Map.of(SECRET, LocalDate.EPOCH), "LocalDate"),
+                refused(
+                        anyMap,
+                        Map.of(SECRET, Fixtures.Status.OPEN),
+                        "Status that would come back as a java.lang.String"),
+                refused(anyMap, Map.of(SECRET, Map.of("@long", 1)), "would come back as a java.lang.Long"),
+                refused(Packed.class, new Packed(), "serializes its transient fields"),
                 refused(generic(List.class, Long.class), List.of(1), "Long"),
                 refused(generic(Map.class, Object.class, String.class), Map.of(1L, SECRET), "Long"),
                 refused(generic(Map.class, Key.class, String.class), Map.of(new Key(SECRET), ""), "changed"),
@@ -109,7 +121,7 @@ class RefusalTest {
                         "cannot be written"),
                 refused(generic(Set.class, String.class), caseless, "comparator"),
                 refused(
-                        generic(Map.class, String.class, String.class),
+                        generic(TreeMap.class, String.class, String.class),
                         new TreeMap<>(Comparator.<String>reverseOrder()),
                         "comparator"),
                 refused(generic(Queue.class, String.class), new PriorityQueue<>(Set.of(SECRET)), "comparator"),

@@ -27,6 +27,7 @@ import io.github.cacheclient.internal.value.Fixtures.Shop;
 import io.github.cacheclient.internal.value.Fixtures.Status;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -67,6 +68,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -198,6 +200,13 @@ class RoundTripTest {
         private int side = 2;
     }
 
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    sealed interface Outcome {}
+
+    record Won(int points) implements Outcome {}
+
+    record Lost() implements Outcome {}
+
     static class TypedFields {
         @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.EXTERNAL_PROPERTY)
         @JsonSubTypes(@JsonSubTypes.Type(value = Shadowing.class, name = "s"))
@@ -320,6 +329,7 @@ class RoundTripTest {
                 same(generic(List.class, Payment.class), List.of(new Cash(), new Card("1", null))),
                 same(generic(Optional.class, Payment.class), Optional.of(new Cash())),
                 same(Pet.class, cat),
+                same(generic(List.class, Outcome.class), List.of(new Won(3), new Lost())),
                 same(generic(List.class, Figure.class), List.of(new Circle(1), new Square())),
                 same(TypedFields.class, new TypedFields()));
     }
@@ -390,6 +400,54 @@ class RoundTripTest {
         assertThat(roundTrip(generic(HashMap.class, String.class, Long.class), map)
                         .keySet())
                 .containsExactly("z", "a", "m");
+    }
+
+    @Test
+    void aMapInDescendingOrderKeepsIt() {
+        Map<Long, Long> newestFirst = new TreeMap<>(Map.of(1L, 1L, 2L, 2L)).descendingMap();
+        assertThat(roundTrip(generic(Map.class, Long.class, Long.class), newestFirst)
+                        .keySet())
+                .containsExactly(2L, 1L);
+    }
+
+    @Test
+    void columnValuesKeepTheirClassWhereOnlyObjectIsDeclared() {
+        List<Object> columns = List.of(
+                1,
+                1L,
+                1L << 40,
+                (short) 1,
+                (byte) 1,
+                0.5f,
+                0.5,
+                'c',
+                "text",
+                true,
+                BigInteger.ONE,
+                new BigDecimal("1.10"),
+                new UUID(1, 2),
+                new Date(5),
+                new Timestamp(5),
+                new java.sql.Date(5),
+                new Time(5),
+                Instant.EPOCH,
+                LocalDate.EPOCH,
+                LocalTime.NOON,
+                LocalDateTime.MAX,
+                OffsetDateTime.MAX,
+                ZonedDateTime.parse("2024-11-03T01:30-05:00[America/New_York]"),
+                new byte[] {1});
+        for (Object column : columns) {
+            Map<String, Object> row = Map.of("column", column, "nested", List.of(Map.of("column", column), Map.of()));
+            Map<String, Object> back = roundTrip(Map.class, row);
+            assertThat(back.get("column")).hasSameClassAs(column).isEqualTo(column);
+            assertSame(back, row);
+            assertThat(roundTrip(Box.class, new Box<>(column)).content).isEqualTo(column);
+            assertThat(roundTrip(generic(Box.class, Serializable.class), new Box<>(column)).content)
+                    .isEqualTo(column);
+        }
+        assertThat(text(TYPES.of(List.class).write(List.of(1, 1L, 1L << 40))))
+                .isEqualTo("[1,{\"@long\":1},1099511627776]");
     }
 
     @Test
