@@ -21,6 +21,12 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- Testcontainers cannot read Docker's answers with the oldest Boot line's version. -->
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.20</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>${junit.version}</version>
