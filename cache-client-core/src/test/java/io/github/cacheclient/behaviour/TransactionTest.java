@@ -176,6 +176,32 @@ class TransactionTest extends OnRedis {
         assertThat(read()).isEqualTo("new");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTransactionBegunByTheFirstCompletionCallbackKeepsItsOwnEvictions(boolean outerRollsBack) {
+        TransactionSynchronization listener = new TransactionSynchronization() {
+            @Override
+            public int getOrder() {
+                return HIGHEST_PRECEDENCE;
+            }
+
+            @Override
+            public void afterCompletion(int status) {
+                commit(() -> {
+                    renameAndEvict("new");
+                    elsewhere(TransactionTest.this::read);
+                });
+            }
+        };
+        Consumer<Runnable> outer = outerRollsBack ? this::rollBack : this::commit;
+        outer.accept(() -> {
+            TransactionSynchronizationManager.registerSynchronization(listener);
+            shops.evict(2L);
+        });
+
+        assertThat(read()).isEqualTo("new");
+    }
+
     @Test
     void setsPastWhatATransactionMayHoldBecomeEvictions() {
         CacheRegion<Long, String> texts = client.region(SHOP, String.class);

@@ -1,11 +1,11 @@
 package io.github.cacheclient.internal.read;
 
-import org.springframework.core.Ordered;
+import org.springframework.core.PriorityOrdered;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** State that is found under a key while its own transaction is the current one, and not while that is suspended. */
-abstract class BoundToTransaction implements TransactionSynchronization {
+abstract class BoundToTransaction implements TransactionSynchronization, PriorityOrdered {
     private final Object key;
 
     BoundToTransaction(Object key) {
@@ -17,10 +17,13 @@ abstract class BoundToTransaction implements TransactionSynchronization {
         resume();
     }
 
-    /** First, so that the application's own after-commit work finds the evictions done. */
+    /**
+     * First, even among callbacks of this order, so that the application's own after-commit work finds the evictions done,
+     * and a transaction that it begins does not find this one's state.
+     */
     @Override
     public final int getOrder() {
-        return Ordered.HIGHEST_PRECEDENCE;
+        return HIGHEST_PRECEDENCE;
     }
 
     @Override
