@@ -76,8 +76,9 @@ public final class LocalTier {
     /** The source of a caller's own copies of the value, which yields null for "no such row"; null on a miss. */
     @SuppressWarnings("unchecked") // An entry serves only the type that filled it.
     public <V> @Nullable Supplier<@Nullable V> get(Object name, ValueType<V> type) {
+        long now = System.nanoTime();
         Entry entry = entries.getIfPresent(name);
-        return entry != null && entry.serves(type) ? (Supplier<@Nullable V>) entry.copies : null;
+        return entry != null && entry.serves(type, now) ? (Supplier<@Nullable V>) entry.copies : null;
     }
 
     public static boolean isAbsence(Supplier<?> copies) {
@@ -86,7 +87,8 @@ public final class LocalTier {
 
     /** Call before asking Redis. Returns the placeholder to {@link #fill} or {@link #cancel}, if the key may be kept. */
     public @Nullable Entry reserve(Key key, ValueType<?> type, @Nullable Tracking tracking) {
-        if (tracking == null || !tracking.proven(System.nanoTime()) || !key.startsWith(prefix)) {
+        long now = System.nanoTime();
+        if (tracking == null || !tracking.proven(now) || !key.startsWith(prefix)) {
             return null;
         }
         // Readers share a placeholder; if each replaced the last, a hot key would never be filled.
@@ -94,7 +96,7 @@ public final class LocalTier {
                 .compute(
                         nameOf(key),
                         (unused, old) ->
-                                old != null && (old.serves(type) || (old.type == null && old.tracking == tracking))
+                                old != null && (old.serves(type, now) || (old.type == null && old.tracking == tracking))
                                         ? old
                                         : new Entry(tracking, null, ABSENCE, heapOf(key, 0), 0));
         return entry.type == null ? entry : null;
@@ -160,8 +162,7 @@ public final class LocalTier {
             this.expiresAt = expiresAt;
         }
 
-        private boolean serves(ValueType<?> wanted) {
-            long now = System.nanoTime();
+        private boolean serves(ValueType<?> wanted, long now) {
             return type == wanted && expiresAt - now > 0 && tracking.proven(now);
         }
     }

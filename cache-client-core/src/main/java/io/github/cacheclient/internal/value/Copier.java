@@ -112,19 +112,18 @@ final class Copier {
         if (bean.getClass().isRecord()) {
             return rebuilt(bean, layout, slots, parts);
         }
-        Part shallow = shallowCopy(bean, layout.allocator(), layout.fieldCopy());
+        Part shallow = shallowCopy(bean, layout.shallowCopy());
         return parts.isEmpty() ? shallow : deepened(shallow, slots.toArray(Slot[]::new), parts.toArray(Part[]::new));
     }
 
-    private static Part shallowCopy(Object source, ObjectInstantiator<?> allocator, MethodHandle fieldCopy) {
+    private static Part shallowCopy(Object source, MethodHandle copy) {
         return () -> {
-            Object copy = allocator.newInstance();
             try {
-                fieldCopy.invokeExact(copy, source);
+                return (Object) copy.invokeExact(source);
             } catch (Throwable e) {
                 ReflectionUtils.rethrowRuntimeException(e);
+                return null;
             }
-            return copy;
         };
     }
 

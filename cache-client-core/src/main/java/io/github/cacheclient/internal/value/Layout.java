@@ -4,6 +4,7 @@ import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ final class Layout {
 
     // Made on first use. Threads that race make equivalent ones.
     private volatile @Nullable ObjectInstantiator<?> allocator;
-    private volatile @Nullable MethodHandle fieldCopy;
+    private volatile @Nullable MethodHandle shallowCopy;
 
     private Layout(Class<?> type) {
         this.type = type;
@@ -139,18 +140,33 @@ final class Layout {
         return known;
     }
 
-    /** Returns {@code (Object target, Object source) -> void}, which the JIT compiles to plain field moves. */
-    MethodHandle fieldCopy() {
-        MethodHandle known = fieldCopy;
+    /** Returns {@code (Object source) -> Object}, which the JIT compiles to an allocation and plain field moves. */
+    MethodHandle shallowCopy() {
+        MethodHandle known = shallowCopy;
         if (known == null) {
             try {
-                known = copyOf(all).asType(MethodType.methodType(void.class, Object.class, Object.class));
-            } catch (IllegalAccessException e) {
+                MethodHandle target = MethodHandles.dropArguments(MethodHandles.identity(type), 1, type);
+                known = MethodHandles.foldArguments(MethodHandles.foldArguments(target, copyOf(all)), blank())
+                        .asType(MethodType.methodType(Object.class, Object.class));
+            } catch (ReflectiveOperationException e) {
                 throw Refusal.behind(e, "has fields that cannot be set");
             }
-            fieldCopy = known;
+            shallowCopy = known;
         }
         return known;
+    }
+
+    /** The constructor without parameters is the faster way, where there is one. */
+    private MethodHandle blank() throws ReflectiveOperationException {
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.getParameterCount() == 0 && constructor.trySetAccessible()) {
+                return MethodHandles.lookup().unreflectConstructor(constructor);
+            }
+        }
+        return MethodHandles.lookup()
+                .findVirtual(ObjectInstantiator.class, "newInstance", MethodType.methodType(Object.class))
+                .bindTo(allocator())
+                .asType(MethodType.methodType(type));
     }
 
     private MethodHandle copyOf(List<Slot> slots) throws IllegalAccessException {
