@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,33 +15,17 @@ import org.jspecify.annotations.Nullable;
  * know its outcome.
  */
 final class Patience {
-    private static final int YIELDS = 3;
-
-    /** At this many waits a second, callers can be doing little else, and parking them is the main cost. */
-    private static final long CROWDED_RATE = 30_000L * Runtime.getRuntime().availableProcessors();
-
     private static final int BUSY_TIMEOUTS = 10;
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
+    final Lingering lingering = new Lingering();
+
     private final long timeout;
     private final RedisFailure timedOut;
-    private final LongAdder waits = new LongAdder();
-    private long lastTick = System.nanoTime();
-    private volatile boolean crowded;
 
     Patience(Duration timeout) {
         this.timeout = timeout.toNanos();
         this.timedOut = RedisFailure.unanswered("no reply within " + timeout.toMillis() + " ms");
-    }
-
-    /** Whether a request may be left unflushed: its caller flushes after a yield, if nobody else has. */
-    boolean isCrowded() {
-        return crowded;
-    }
-
-    void tick(long now) {
-        crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE;
-        lastTick = now;
     }
 
     /**
@@ -52,7 +35,7 @@ final class Patience {
      */
     <T> @Nullable T await(CompletableFuture<T> reply, @Nullable Node node, long since) {
         if (!reply.isDone() && node != null) {
-            mingle(reply, node);
+            lingering.linger(reply, node.pipeline);
         }
         boolean interrupted = false;
         boolean excused = false;
@@ -86,21 +69,6 @@ final class Patience {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    /**
-     * In a crowd, lets the other callers add their requests before flushing, and then run until the reply is there.
-     * Anywhere else a yield would hand a whole time slice to whatever else is running.
-     */
-    @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; parking is what is relied on.
-    private void mingle(CompletableFuture<?> reply, Node node) {
-        waits.increment();
-        for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
-            if (crowded) {
-                Thread.yield();
-            }
-            node.pipeline.flush();
         }
     }
 }

@@ -72,6 +72,12 @@ final class Pipeline {
         }
     }
 
+    /** Whether the node has been seen to answer within a quarter of a millisecond. */
+    boolean isNear() {
+        Wire to = wire;
+        return to != null && to.provenNear;
+    }
+
     long lastReply() {
         return lastReply;
     }
@@ -90,8 +96,11 @@ final class Pipeline {
         volatile long lastSend;
         volatile long busySince;
 
-        /** The round trip without queueing: the shortest of late. */
-        volatile long roundTrip;
+        /** Whether so many rounds have been answered, and none quickly, that the distance must be the cause. */
+        volatile boolean distant;
+
+        final AtomicInteger slowRounds = new AtomicInteger();
+        volatile boolean provenNear;
 
         Wire(Link link) {
             this.link = link;
@@ -106,9 +115,14 @@ final class Pipeline {
 
         /** A near server answers at once or has stalled, and more rounds help in neither case. */
         private boolean worthHolding(int inFlight) {
-            return inFlight > 0
-                    && roundTrip < HOLD_NANOS
-                    && (inFlight >= NEAR_ROUNDS || System.nanoTime() - lastSend < HOLD_NANOS);
+            return inFlight > 0 && !distant && (inFlight >= NEAR_ROUNDS || System.nanoTime() - lastSend < HOLD_NANOS);
+        }
+
+        void timed(long roundTrip) {
+            if (!provenNear) {
+                provenNear = roundTrip < HOLD_NANOS;
+                distant = !provenNear && (distant || slowRounds.incrementAndGet() > 256);
+            }
         }
 
         private boolean largeDue() {
@@ -203,7 +217,7 @@ final class Pipeline {
                 if (hasLarge) {
                     wire.largeRounds.decrementAndGet();
                 }
-                wire.roundTrip = Math.min(System.nanoTime() - sentAt, wire.roundTrip + wire.roundTrip / 64 + 1_000);
+                wire.timed(System.nanoTime() - sentAt);
                 wire.rounds.decrementAndGet();
                 flush();
             }

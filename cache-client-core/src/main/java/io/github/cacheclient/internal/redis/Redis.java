@@ -48,7 +48,7 @@ public final class Redis {
             long now = System.nanoTime();
             router.tick(now);
             evictions.tick(now);
-            patience.tick(now);
+            patience.lingering.tick(now);
         });
         waitUntil(router::isSettled, START_WAIT);
     }
@@ -59,7 +59,7 @@ public final class Redis {
 
     public Op send(Request request) {
         Op op = new Op(request, evictions.backlog);
-        if (patience.isCrowded() || gathering.get()) {
+        if (patience.lingering.isCrowded() || gathering.get()) {
             router.submit(op);
         } else {
             router.send(op);
