@@ -73,7 +73,7 @@ public final class DefaultCacheClient implements CacheClient {
         Region region = engine.regions.of(keyPrefix);
         Query<ID, R> query = new Query<>(
                 region,
-                types.<R>of(Arguments.present("type", type)),
+                region.type(Arguments.present("type", type), types),
                 strategy,
                 ttlMillis == REGION_TTL ? region.ttlMillis : ttlMillis,
                 Loader.ofOne(Arguments.present("dbFallback", dbFallback)));

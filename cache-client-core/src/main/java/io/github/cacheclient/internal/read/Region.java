@@ -3,6 +3,9 @@ package io.github.cacheclient.internal.read;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.value.ValueType;
+import io.github.cacheclient.internal.value.ValueTypes;
+import org.jspecify.annotations.Nullable;
 
 /** One key prefix, named or not. */
 final class Region {
@@ -19,6 +22,8 @@ final class Region {
     /** Raced on purpose: any recent size will do. */
     private int valueBytes = 1_024;
 
+    private volatile @Nullable ValueType<?> lastType;
+
     Region(String prefix, RegionState state, Keys keys) {
         this.prefix = prefix;
         this.state = state;
@@ -29,6 +34,17 @@ final class Region {
 
     Key key(Object id) {
         return Arguments.key(keys, prefix.concat(Arguments.idText(id)));
+    }
+
+    /** A prefix is nearly always read as one class, and a look-up is a twentieth of a local hit. */
+    @SuppressWarnings("unchecked")
+    <V> ValueType<V> type(Class<V> declared, ValueTypes types) {
+        ValueType<?> type = lastType;
+        if (type == null || !type.isFor(declared)) {
+            type = types.of(declared);
+            lastType = type;
+        }
+        return (ValueType<V>) type;
     }
 
     String idText(Key key) {

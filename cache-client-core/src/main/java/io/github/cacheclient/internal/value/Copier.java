@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.objenesis.instantiator.ObjectInstantiator;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 

@@ -48,6 +48,11 @@ public final class ValueType<V> {
         this.lookalike = open || (fields.contains(Envelope.DATA) && fields.contains(Envelope.EXPIRE_TIME));
     }
 
+    /** Whether this is the format of exactly that declared type. */
+    public boolean isFor(Type declared) {
+        return type == declared;
+    }
+
     /**
      * Returns the content for a plain value. It is never empty and never starts with {@code !}.
      *
