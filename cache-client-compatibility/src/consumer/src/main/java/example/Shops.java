@@ -10,6 +10,8 @@ import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 @Service
 public class Shops {
@@ -52,6 +54,19 @@ public class Shops {
     @CacheEvict(cacheNames = "ranges", allEntries = true)
     public Shop rename(long id, String name) {
         return table.save(id, name);
+    }
+
+    @Transactional
+    @CachePut(cacheNames = "shop", key = "#id")
+    public Shop renameAndThen(long id, String name, TransactionSynchronization then) {
+        TransactionSynchronizationManager.registerSynchronization(then);
+        return table.save(id, name);
+    }
+
+    @Cacheable(cacheNames = "shop", key = "#id", sync = true)
+    public CompletableFuture<Shop> failingAtOnce(long id) {
+        table.find(id);
+        throw new IllegalStateException("no future");
     }
 
     @CacheEvict("shop")

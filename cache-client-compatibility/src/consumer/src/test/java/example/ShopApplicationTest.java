@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 
@@ -74,6 +76,48 @@ class ShopApplicationTest {
         });
 
         assertThat(shops.find(41)).contains(tea);
+    }
+
+    @Test
+    @Tag("main")
+    void aPutNeverLandsAfterTheEvictionOfALaterUpdate() {
+        shops.renameAndThen(42, "tea", new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                CompletableFuture.runAsync(() -> {
+                            table.save(42, "coffee");
+                            shops.forget(42);
+                        })
+                        .join();
+            }
+        });
+
+        assertThat(shops.find(42)).contains(Shop.named(42, "coffee"));
+    }
+
+    @Test
+    @Tag("lettuce")
+    void aBeanThatIsShuttingDownCanStillEvict() {
+        try (Running leaving = Running.start(ShopApplication.class, redis)) {
+            Shops itsShops = leaving.bean(Shops.class);
+            DefaultSingletonBeanRegistry beans =
+                    (DefaultSingletonBeanRegistry) leaving.context().getBeanFactory();
+            beans.registerDisposableBean("shops", () -> itsShops.forget(43));
+            itsShops.rename(43, "tea");
+            assertThat(redis.call("EXISTS", "cache:shop:43")).isEqualTo(1L);
+        }
+
+        assertThat(redis.call("EXISTS", "cache:shop:43")).isEqualTo(0L);
+    }
+
+    @Test
+    @Tag("spring6")
+    void anErrorHandlerThatCarriesOnDoesNotRunASynchronizedFutureAgain() {
+        table.queries.set(0);
+
+        assertThatThrownBy(shops.failingAtOnce(65)::join).hasRootCauseMessage("no future");
+
+        assertThat(table.queries).hasValue(1);
     }
 
     @Test

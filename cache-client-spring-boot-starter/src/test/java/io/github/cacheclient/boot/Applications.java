@@ -1,6 +1,7 @@
 package io.github.cacheclient.boot;
 
 import io.github.cacheclient.boot.observe.CacheClientObservabilityAutoConfiguration;
+import io.github.cacheclient.boot.springcache.CacheClientInterceptorsAutoConfiguration;
 import io.github.cacheclient.boot.springcache.CacheClientSpringCacheAutoConfiguration;
 import io.github.cacheclient.testkit.RedisServer;
 import java.util.List;
@@ -19,7 +20,8 @@ public final class Applications {
             CacheAutoConfiguration.class,
             CacheClientAutoConfiguration.class,
             CacheClientObservabilityAutoConfiguration.class,
-            CacheClientSpringCacheAutoConfiguration.class);
+            CacheClientSpringCacheAutoConfiguration.class,
+            CacheClientInterceptorsAutoConfiguration.class);
 
     private Applications() {}
 

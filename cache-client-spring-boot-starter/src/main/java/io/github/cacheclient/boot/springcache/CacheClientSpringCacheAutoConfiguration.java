@@ -2,23 +2,18 @@ package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.boot.CacheClientAutoConfiguration;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
-import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
-import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Serves Spring's caching annotations from the client, if {@code cache-client.spring-cache.enabled} is true. */
@@ -39,15 +34,6 @@ public final class CacheClientSpringCacheAutoConfiguration {
         return new RegionCacheManager(client);
     }
 
-    /** Being primary, this is the one that Spring's caching advisor takes. It is made before ordinary beans. */
-    @Bean
-    @Primary
-    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static CacheInterceptor cacheClientCacheInterceptor(
-            @Qualifier("cacheInterceptor") CacheInterceptor springs, ObjectProvider<RegionCacheManager> manager) {
-        return new RegionCacheInterceptor(springs, manager::getObject);
-    }
-
     /** Leaves an application's own {@code @EnableCaching}, with its order, as it is. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnMissingBean(CacheAspectSupport.class)
@@ -58,6 +44,12 @@ public final class CacheClientSpringCacheAutoConfiguration {
     static final class Enabled implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            if ("none"
+                    .equalsIgnoreCase(context.getEnvironment()
+                            .getProperty("spring.cache.type", "")
+                            .strip())) {
+                return false; // Boot's way to turn the annotations off, as a test profile does.
+            }
             try {
                 return Binder.get(context.getEnvironment())
                         .bind("cache-client.spring-cache.enabled", Boolean.class)

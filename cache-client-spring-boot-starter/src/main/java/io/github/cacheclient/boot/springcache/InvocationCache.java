@@ -3,6 +3,7 @@ package io.github.cacheclient.boot.springcache;
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.internal.read.Lookup;
 import io.github.cacheclient.internal.read.RegionView;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.support.SimpleValueWrapper;
 
 /**
@@ -20,17 +22,19 @@ import org.springframework.cache.support.SimpleValueWrapper;
  * three steps, and this object carries the fence from the first to the last, whichever thread that is on.
  */
 final class InvocationCache extends RegionCache {
+    private final Type type;
     private final RegionView<Object, Object> view;
     private final boolean cacheable;
-    private final Consumer<Lookup<?>> onMiss;
+    private final Consumer<MethodRunner> runMethodBy;
     private final Thread caller = Thread.currentThread();
     private @Nullable Lookup<Object> miss;
 
-    InvocationCache(RegionCache cache, RegionView<Object, Object> view, boolean cacheable, Consumer<Lookup<?>> onMiss) {
+    InvocationCache(RegionCache cache, Type type, boolean cacheable, Consumer<MethodRunner> runMethodBy) {
         super(cache);
-        this.view = view;
+        this.type = type;
+        this.view = view(type);
         this.cacheable = cacheable;
-        this.onMiss = onMiss;
+        this.runMethodBy = runMethodBy;
     }
 
     @Override
@@ -40,18 +44,25 @@ final class InvocationCache extends RegionCache {
             return new SimpleValueWrapper(lookup.value());
         }
         miss = lookup;
-        onMiss.accept(lookup);
+        runMethodBy.accept(method -> lookup.underCap(() -> MethodFailures.unwrapping(method::invoke)));
         return null;
     }
 
     @Override
     public void put(Object key, @Nullable Object value) {
         if (!cacheable) {
-            view.put(KeyText.idOf(key), value);
+            replace(KeyText.idOf(key), value);
         } else if (miss != null && Thread.currentThread().equals(caller)) {
             miss.fill(value);
         } else if (miss != null) {
             miss.fillWithoutWaiting(value); // A future may complete on an event loop.
+        }
+    }
+
+    private void replace(Object id, @Nullable Object value) {
+        view.put(id, value);
+        if (value != null) {
+            ChangeAtCommit.watch(() -> encode(type, value), () -> view.evict(id));
         }
     }
 
@@ -80,7 +91,10 @@ final class InvocationCache extends RegionCache {
             return CompletableFuture.completedFuture((T)
                     view.get(KeyText.idOf(key), id -> MethodFailures.unwrapping(() -> await(method.get()))));
         } catch (RuntimeException failure) {
-            return CompletableFuture.failedFuture(MethodFailures.original(failure));
+            CompletableFuture<T> failed = CompletableFuture.failedFuture(MethodFailures.original(failure));
+            // If the error handler lets this pass, Spring runs the method again, outside the cap.
+            runMethodBy.accept(again -> failed);
+            return failed;
         }
     }
 
@@ -97,5 +111,11 @@ final class InvocationCache extends RegionCache {
             Thread.currentThread().interrupt();
             throw new CompletionException(interrupted);
         }
+    }
+
+    /** What happens when Spring next runs the method. */
+    interface MethodRunner {
+        @Nullable
+        Object run(CacheOperationInvoker method);
     }
 }

@@ -2,6 +2,7 @@ package io.github.cacheclient.boot.springcache;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -80,13 +81,14 @@ final class KeyText {
                 || (!isContainer(value) && FIELDS.get(value.getClass()).isEmpty());
     }
 
-    /** A {@code Date} is here because its text drops the milliseconds. */
+    /** A {@code Date} is here because its text drops the milliseconds, and a buffer because its text has only positions. */
     private static boolean isContainer(Object value) {
         return value instanceof Collection<?>
                 || value instanceof Map<?, ?>
                 || value instanceof Map.Entry<?, ?>
                 || value instanceof Optional<?>
                 || value.getClass() == Date.class
+                || value instanceof ByteBuffer
                 || value.getClass().isArray();
     }
 
@@ -103,6 +105,11 @@ final class KeyText {
         }
         if (part instanceof Date date) {
             return date.toInstant().toString();
+        }
+        if (part instanceof ByteBuffer buffer) {
+            byte[] bytes = new byte[buffer.remaining()];
+            buffer.duplicate().get(bytes);
+            return write(bytes, depth);
         }
         if (part instanceof Optional<?> optional) {
             return write(optional.stream().toList(), depth + 1);

@@ -1,18 +1,12 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.internal.read.Lookup;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 
 /** Takes Spring's wrapper off a method's exception where it can, so that logs and observations name the real one. */
 final class MethodFailures {
     private MethodFailures() {}
-
-    static @Nullable Object underCap(Lookup<?> miss, CacheOperationInvoker method) {
-        return miss.underCap(() -> unwrapping(method::invoke));
-    }
 
     static @Nullable Object unwrapping(Callable<?> method) {
         try {

@@ -1,6 +1,6 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.internal.read.Lookup;
+import io.github.cacheclient.boot.springcache.InvocationCache.MethodRunner;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +18,7 @@ import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
@@ -28,18 +29,18 @@ import org.springframework.cache.interceptor.SimpleCacheResolver;
  */
 @SuppressWarnings("serial")
 final class RegionCacheInterceptor extends CacheInterceptor {
-    /** A miss, from when the cache reports it until Spring runs the method, which it does on the same thread. */
-    private static final ThreadLocal<@Nullable Lookup<?>> MISS = new ThreadLocal<>();
+    /** Set from when a cache has no answer until Spring runs the method, which it does on the same thread. */
+    private static final ThreadLocal<@Nullable MethodRunner> RUNNER = new ThreadLocal<>();
 
     private final ValueTypes valueTypes = new ValueTypes();
 
-    RegionCacheInterceptor(CacheInterceptor springs, Supplier<CacheManager> manager) {
-        setCacheOperationSource(springs.getCacheOperationSource());
+    RegionCacheInterceptor(CacheInterceptor springs, CacheOperationSource operations, Supplier<CacheManager> manager) {
+        setCacheOperationSource(operations);
         configure(springs::getErrorHandler, springs::getKeyGenerator, () -> customResolverOf(springs), manager);
     }
 
     /** An application's resolver may pick caches by tenant, so it stays in charge. */
-    private static @Nullable CacheResolver customResolverOf(CacheInterceptor springs) {
+    static @Nullable CacheResolver customResolverOf(CacheInterceptor springs) {
         CacheResolver resolver = springs.getCacheResolver();
         return resolver == null || resolver.getClass() == SimpleCacheResolver.class ? null : resolver;
     }
@@ -53,7 +54,7 @@ final class RegionCacheInterceptor extends CacheInterceptor {
         } catch (ThrowableWrapper thrown) {
             throw thrown.getOriginal();
         } finally {
-            MISS.set(null);
+            RUNNER.set(null);
         }
     }
 
@@ -83,16 +84,15 @@ final class RegionCacheInterceptor extends CacheInterceptor {
     private Cache forOneCall(RegionCache region, CacheOperationInvocationContext<CacheOperation> context) {
         return new InvocationCache(
                 region,
-                region.view(
-                        valueTypes.of(context.getMethod(), context.getTarget().getClass())),
+                valueTypes.of(context.getMethod(), context.getTarget().getClass()),
                 context.getOperation() instanceof CacheableOperation,
-                MISS::set);
+                RUNNER::set);
     }
 
     @Override
     protected @Nullable Object invokeOperation(CacheOperationInvoker invoker) {
-        Lookup<?> miss = MISS.get();
-        MISS.set(null);
-        return miss == null ? invoker.invoke() : MethodFailures.underCap(miss, invoker);
+        MethodRunner runner = RUNNER.get();
+        RUNNER.set(null);
+        return runner == null ? invoker.invoke() : runner.run(invoker);
     }
 }

@@ -240,7 +240,7 @@ class AnnotationsTest {
     @Test
     void futuresAreServedThroughRetrieve() throws Exception {
         RegionCache region = (RegionCache) context.getBean(CacheManager.class).getCache("shop");
-        InvocationCache cache = new InvocationCache(region, region.view(Shop.class), true, miss -> {});
+        InvocationCache cache = new InvocationCache(region, Shop.class, true, runner -> {});
         IOException failure = new IOException();
 
         assertThat(cache.retrieve(1)).isNull();

@@ -9,10 +9,12 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.cache.config.CacheManagementConfigUtils;
 import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.KeyGenerator;
@@ -49,7 +51,9 @@ class ExistingCachingTest {
                                     .getCache("greeting")
                                     .get("own-named"))
                             .isNotNull();
-                    assertThat(context.getBean(BeanFactoryCacheOperationSourceAdvisor.class)
+                    assertThat(context.getBean(
+                                            CacheManagementConfigUtils.CACHE_ADVISOR_BEAN_NAME,
+                                            BeanFactoryCacheOperationSourceAdvisor.class)
                                     .getOrder())
                             .isEqualTo(7);
                 });
@@ -67,7 +71,41 @@ class ExistingCachingTest {
                 });
     }
 
+    @Test
+    void cacheTypeNoneTurnsTheBridgeOff() {
+        application
+                .withPropertyValues("cache-client.spring-cache.enabled=true", "spring.cache.type=NONE")
+                .run(context -> {
+                    context.getBean(Greeter.class).greet("none");
+
+                    assertThat(redis.call("EXISTS", "greeting::none")).isEqualTo(0L);
+                });
+    }
+
+    @Test
+    void aBeanThatIsShuttingDownCanStillEvict() {
+        application
+                .withBean(Leaver.class)
+                .withPropertyValues("cache-client.spring-cache.enabled=true")
+                .run(context -> {
+                    context.getBean(Greeter.class).greet("leaver");
+                    assertThat(redis.call("EXISTS", "greeting::leaver")).isEqualTo(1L);
+                });
+
+        assertThat(redis.call("EXISTS", "greeting::leaver")).isEqualTo(0L);
+    }
+
+    record Leaver(Greeter greeter) implements AutoCloseable {
+        @Override
+        public void close() {
+            greeter.forget("leaver");
+        }
+    }
+
     static class Greeter {
+        @CacheEvict("greeting")
+        public void forget(String name) {}
+
         @Cacheable("greeting")
         public String greet(String name) {
             return "hello " + name;

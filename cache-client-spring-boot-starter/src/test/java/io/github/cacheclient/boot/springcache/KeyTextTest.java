@@ -3,6 +3,7 @@ package io.github.cacheclient.boot.springcache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.nio.ByteBuffer;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -50,6 +51,8 @@ class KeyTextTest {
                 new Query("a", "b, kind=c"),
                 Date.from(Instant.ofEpochMilli(1)),
                 Date.from(Instant.ofEpochMilli(2)),
+                ByteBuffer.wrap(new byte[] {1}),
+                ByteBuffer.wrap(new byte[] {2}),
                 new Search("tea", 1),
                 new Search("tea", 2),
                 new Token("one"),
