@@ -44,7 +44,7 @@
 
   <dependencies>
     <!-- Spring Data Redis comes only through Boot's starter, and without spring-oxm, which nothing here uses. An
-         application that declares that starter itself overrides the exclusion, and CacheManagerGuard can tell. -->
+         application that declares that starter itself overrides the exclusion, and ClassPathGuard can tell. -->
     <dependency>
       <groupId>io.github.cacheclient</groupId>
       <artifactId>cache-client-core</artifactId>
@@ -118,6 +118,21 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-cache</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-oxm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -6,6 +6,7 @@ import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.TtlJitter;
+import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -14,6 +15,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** Provides the bean {@code cacheClient} and its parts. Each backs off for a bean of the same type. */
@@ -22,7 +24,7 @@ import org.springframework.data.redis.core.StringRedisTemplate;
             "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration",
             "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration"
         })
-@Import(CacheManagerGuard.class)
+@Import(ClassPathGuard.class)
 public final class CacheClientAutoConfiguration {
     private final CacheClientProperties properties;
 
@@ -32,16 +34,18 @@ public final class CacheClientAutoConfiguration {
 
     @Bean
     @Lazy(false) // A bad setting must stop start-up under spring.main.lazy-initialization too.
-    @ConditionalOnMissingBean
+    @ConditionalOnMissingBean(value = CacheClient.class, name = "cacheClient")
     CacheClient cacheClient(
-            StringRedisTemplate stringRedisTemplate,
+            Optional<StringRedisTemplate> stringRedisTemplate,
+            ObjectProvider<RedisConnectionFactory> connections,
             CacheCodec codec,
             RebuildExecutor rebuildExecutor,
             LockHelper lockHelper,
             TtlJitter ttlJitter,
             ObjectProvider<TaskDecorator> taskDecorator,
             ObjectProvider<CacheClientBuilder.LoadObserver> loadObserver) {
-        CacheClientBuilder builder = CacheClient.builder(stringRedisTemplate)
+        CacheClientBuilder builder = CacheClient.builder(
+                        stringRedisTemplate.orElseGet(() -> new StringRedisTemplate(connections.getObject())))
                 .codec(codec)
                 .rebuildExecutor(rebuildExecutor)
                 .lockHelper(lockHelper)
@@ -50,6 +54,30 @@ public final class CacheClientAutoConfiguration {
         loadObserver.ifAvailable(builder::loadObserver);
         ClientSettings.apply(properties, builder);
         return builder.build();
+    }
+
+    /** The same while a hand-written class still has the name. Taking it would silently remove that bean. */
+    @Bean
+    @Lazy(false)
+    @ConditionalOnMissingBean
+    CacheClient starterCacheClient(
+            Optional<StringRedisTemplate> stringRedisTemplate,
+            ObjectProvider<RedisConnectionFactory> connections,
+            CacheCodec codec,
+            RebuildExecutor rebuildExecutor,
+            LockHelper lockHelper,
+            TtlJitter ttlJitter,
+            ObjectProvider<TaskDecorator> taskDecorator,
+            ObjectProvider<CacheClientBuilder.LoadObserver> loadObserver) {
+        return cacheClient(
+                stringRedisTemplate,
+                connections,
+                codec,
+                rebuildExecutor,
+                lockHelper,
+                ttlJitter,
+                taskDecorator,
+                loadObserver);
     }
 
     @Bean

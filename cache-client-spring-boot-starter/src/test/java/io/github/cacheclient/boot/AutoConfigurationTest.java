@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import javax.annotation.Resource;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -26,14 +27,10 @@ import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguratio
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.CacheManager;
-import org.springframework.cache.annotation.EnableCaching;
-import org.springframework.cache.caffeine.CaffeineCacheManager;
-import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.task.TaskDecorator;
-import org.springframework.data.redis.cache.RedisCacheConfiguration;
-import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
@@ -160,39 +157,61 @@ class AutoConfigurationTest {
     }
 
     @Test
-    void aCacheManagerThatTheApplicationChoseStays() {
-        ApplicationContextRunner caching = application.withUserConfiguration(Caching.class);
-
-        caching.withPropertyValues("spring.cache.type=caffeine")
-                .run(context ->
-                        assertThat(context).getBean(CacheManager.class).isInstanceOf(CaffeineCacheManager.class));
-        caching.withBean(ConcurrentMapCacheManager.class, () -> new ConcurrentMapCacheManager())
-                .run(context ->
-                        assertThat(context).getBean(CacheManager.class).isInstanceOf(ConcurrentMapCacheManager.class));
-    }
-
-    @Test
-    void anApplicationWithSettingsForARedisCacheKeepsIt() {
-        ApplicationContextRunner caching = application.withUserConfiguration(Caching.class);
-
-        caching.withPropertyValues("spring.cache.redis.time-to-live=1m")
-                .run(context -> assertThat(context).hasSingleBean(RedisCacheManager.class));
-        caching.withBean(RedisCacheConfiguration.class, () -> RedisCacheConfiguration.defaultCacheConfig())
-                .run(context -> assertThat(context).hasSingleBean(RedisCacheManager.class));
-    }
-
-    @Test
-    void bootMayNotMoveCacheableToRedisOnlyBecauseTheStarterBroughtIt() {
+    void aHandWrittenClassKeepsItsNameUntilItIsDeleted() {
+        application.withBean("cacheClient", HandWritten.class).run(context -> {
+            assertThat(context).getBean("cacheClient").isInstanceOf(HandWritten.class);
+            assertThat(context).hasSingleBean(CacheClient.class);
+        });
         application
-                .withUserConfiguration(Caching.class)
-                .run(context -> assertThat(context)
-                        .getFailure()
-                        .hasMessageContainingAll("spring.cache.type", "simple, caffeine or redis"));
+                .withBean(InjectedByName.class)
+                .run(context -> assertThat(context.getBean(InjectedByName.class).cacheClient)
+                        .isSameAs(context.getBean(CacheClient.class)));
+    }
+
+    @Test
+    void ofTwoTemplatesTheOneWithBootsNameIsUsed() {
+        application
+                .withUserConfiguration(TwoTemplates.class)
+                .run(context -> assertThat(context.getBean(DefaultCacheClient.class)
+                                .config()
+                                .template())
+                        .isSameAs(context.getBean("stringRedisTemplate")));
+    }
+
+    @Test
+    void aConnectionFactoryIsEnoughWithoutATemplate() {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(CacheClientAutoConfiguration.class))
+                .withPropertyValues("cache-client.redis-timeout=20s")
+                .withBean(
+                        LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(redis.host(), redis.port()))
+                .run(context -> {
+                    context.getBean(CacheClient.class).queryWithMutex("bare:", 1, Integer.class, id -> 7);
+
+                    assertThat(redis.call("GET", "bare:1")).isEqualTo("7");
+                    assertThat(context).doesNotHaveBean(StringRedisTemplate.class);
+                });
+    }
+
+    static class HandWritten {}
+
+    static class InjectedByName {
+        @Resource
+        CacheClient cacheClient;
     }
 
     @Configuration(proxyBeanMethods = false)
-    @EnableCaching
-    static class Caching {}
+    static class TwoTemplates {
+        @Bean
+        StringRedisTemplate sessions(RedisConnectionFactory factory) {
+            return new StringRedisTemplate(factory);
+        }
+
+        @Bean
+        StringRedisTemplate stringRedisTemplate(RedisConnectionFactory factory) {
+            return new StringRedisTemplate(factory);
+        }
+    }
 
     @Configuration(proxyBeanMethods = false)
     static class OwnClient {
