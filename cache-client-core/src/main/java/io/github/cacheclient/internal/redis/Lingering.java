@@ -16,7 +16,11 @@ final class Lingering {
     private static final int YIELDS = 3;
     private static final long SPIN_NANOS = 150_000;
     private static final int WAITS_BEFORE_SPINNING = 8;
-    private static final int WAITS_AFTER_VAIN_SPIN = 64;
+
+    /** The first spins are often in vain, until the scheduler has moved the I/O thread to another core. */
+    private static final int VAIN_SPINS_ALLOWED = 32;
+
+    private static final int WAITS_AFTER_VAIN_SPINS = 1_024;
 
     private final LongAdder waits = new LongAdder();
     private long lastTick = System.nanoTime();
@@ -26,6 +30,7 @@ final class Lingering {
     private int lastCaller;
 
     private int waitsUntilSpinning;
+    private int vainSpins;
 
     /** Whether a request may be left unflushed: its caller flushes after a yield, if nobody else has. */
     boolean isCrowded() {
@@ -80,10 +85,14 @@ final class Lingering {
         long start = System.nanoTime();
         while (!reply.isDone()) {
             if (System.nanoTime() - start > SPIN_NANOS) {
-                waitsUntilSpinning = WAITS_AFTER_VAIN_SPIN;
+                if (++vainSpins >= VAIN_SPINS_ALLOWED) {
+                    vainSpins = 0;
+                    waitsUntilSpinning = WAITS_AFTER_VAIN_SPINS;
+                }
                 return;
             }
             Thread.onSpinWait();
         }
+        vainSpins = Math.max(0, vainSpins - 1);
     }
 }
