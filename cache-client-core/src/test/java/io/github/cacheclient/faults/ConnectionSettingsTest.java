@@ -11,6 +11,7 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ReadFrom;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.protocol.ProtocolVersion;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,24 @@ class ConnectionSettingsTest extends FaultTest {
         if (driver == Driver.LETTUCE) {
             eventually().until(() -> log.stream().anyMatch(line -> line.matches("ERROR .*password is wrong.*")));
         }
+    }
+
+    @Test
+    void keepsThePasswordOutOfTheReportOfAnUnknownHandshake() {
+        RedisServer redis = own(RedisServer.start("--requirepass", "secret", "--rename-command", "HELLO", "HI"));
+        RedisStandaloneConfiguration server = at(redis.port());
+        server.setPassword("secret");
+        ClientOptions resp3 =
+                ClientOptions.builder().protocolVersion(ProtocolVersion.RESP3).build();
+
+        App app = app(Driver.lettuce(server, Driver.lettuceSettings().clientOptions(resp3)), PATIENT);
+
+        eventually().until(() -> !app.status().problems().isEmpty());
+        assertThat(app.status().problems())
+                .singleElement()
+                .asString()
+                .contains("HELLO")
+                .doesNotContain("secret");
     }
 
     @Test

@@ -22,8 +22,7 @@ public final class RedisFailure extends RuntimeException {
 
     /** Redis answered with an error, so the request had no effect. */
     static RedisFailure refusal(String error) {
-        // "Unknown command" errors quote their arguments, which may be cached values.
-        String message = error.split(", with args", 2)[0];
+        String message = withoutArguments(error);
         String code = codeIn(message);
         return new RedisFailure(code == null ? "ERR" : code, message);
     }
@@ -41,7 +40,12 @@ public final class RedisFailure extends RuntimeException {
     /** Keeps a failure of ours; any other is the connection's, so the outcome is unknown. */
     static RedisFailure of(Throwable failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
-        return cause instanceof RedisFailure known ? known : unanswered(cause.toString());
+        return cause instanceof RedisFailure known ? known : unanswered(withoutArguments(cause.toString()));
+    }
+
+    /** "Unknown command" errors quote their arguments, which may be cached values or, in a handshake, the password. */
+    private static String withoutArguments(String error) {
+        return error.split(", with args", 2)[0];
     }
 
     static @Nullable String codeIn(String message) {
