@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.faults.Deployment.Topology;
 import io.github.cacheclient.testkit.FaultProxy;
+import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;
 import io.github.cacheclient.testkit.SentinelGroup;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 
 /** The client follows a new master, and repeats the evictions that it may have missed. */
@@ -92,6 +95,41 @@ class FailoverTest extends FaultTest {
 
         app.awaitUsing(group.master());
         assertThat(group.master().call("GET", "shop:1")).isNull();
+    }
+
+    @Test
+    void logsTheEndOfAnOutageThatAFailoverEnds() {
+        SentinelGroup group = own(SentinelGroup.start());
+        App app = app(Deployment.of(group), PATIENT);
+        List<String> log = logAbout(group.master().port());
+
+        group.master().kill();
+        eventually().until(() -> !log.isEmpty());
+        group.failover();
+
+        app.awaitUsing(group.master());
+        eventually().until(() -> log.size() == 2);
+        assertThat(log.get(1)).startsWith("INFO").contains("no longer a master");
+    }
+
+    @Test
+    void asksAnotherNodeWhenTheOneThatItAskedLeavesTheCluster() {
+        RedisCluster cluster = own(RedisCluster.startWithReplicas());
+        RedisServer leaving = cluster.partnerOf(cluster.masterOf("shop:1"));
+        App app = app(Driver.LETTUCE, new RedisClusterConfiguration(List.of(leaving.address())), PATIENT);
+        app.cache(1, "cached");
+
+        // As redis-cli --cluster del-node does. The node goes on answering, and knows no slot.
+        leaving.call("CLUSTER", "RESET", "SOFT");
+        long asked = questions(leaving);
+        eventually().until(() -> questions(leaving) > asked);
+        pass(100);
+
+        assertThat(app.read(1, "loaded")).isEqualTo("cached");
+    }
+
+    private static long questions(RedisServer node) {
+        return node.calls("cluster") + node.calls("cluster|nodes");
     }
 
     @Test

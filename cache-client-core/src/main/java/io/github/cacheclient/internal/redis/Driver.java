@@ -19,7 +19,7 @@ interface Driver {
     /**
      * Returns the master of each Cluster slot, null where there is none; outside a Cluster, the one master.
      *
-     * @param doubt whether some master is out of reach, so that a second opinion is worth having
+     * @param doubt whether some master is out of reach or refuses, so that a second opinion is worth having
      */
     List<@Nullable Address> masters(boolean doubt);
 

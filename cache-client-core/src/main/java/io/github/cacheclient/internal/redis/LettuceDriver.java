@@ -84,6 +84,10 @@ final class LettuceDriver implements Driver {
             Address address = uri == null ? asked : new Address(uri.getHost(), uri.getPort());
             node.forEachSlot(slot -> bySlot[slot] = address);
         }
+        if (Arrays.stream(bySlot).allMatch(Objects::isNull)) {
+            // A node that has been removed from the Cluster goes on answering.
+            throw RedisFailure.unsent(asked + " knows no master of any slot");
+        }
         return Arrays.asList(bySlot);
     }
 

@@ -11,9 +11,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Knows which master owns each key, and follows failovers and Cluster redirections. */
 final class Router {
+    private static final Logger log = LoggerFactory.getLogger(Redis.class);
     private static final int MAX_REDIRECTIONS = 16;
     private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
     private static final long URGENT_POLL_NANOS = Duration.ofMillis(200).toNanos();
@@ -158,7 +161,8 @@ final class Router {
         moved = false;
         List<@Nullable Address> answer;
         try {
-            answer = site.driver().masters(isOutage());
+            // Refusals count too: a master cut off from its peers refuses, and still names itself.
+            answer = site.driver().masters(!problems().isEmpty());
         } catch (RuntimeException e) {
             // With a master known, its own breaker tells whether anything is wrong.
             if (masters.isEmpty()) {
@@ -186,6 +190,9 @@ final class Router {
                 node.recent.repeat();
                 nodes.remove(node.address);
                 retired.add(node.address);
+                if (masters.contains(node.address)) {
+                    log.info("Redis at {} is no longer a master, and caching follows its successor.", node.address);
+                }
             }
         }
         if (!answer.equals(masters)) {
