@@ -11,6 +11,7 @@ import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +21,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import redis.clients.jedis.JedisPoolConfig;
 
 /** Reads are answered, under the cap, whatever one Redis server does. */
 class OutageTest extends FaultTest {
@@ -75,6 +79,29 @@ class OutageTest extends FaultTest {
         network.heal();
 
         eventually().until(() -> app.read(1, "loaded").equals("cached"));
+    }
+
+    @Test
+    void givesABlackHoledConnectionBackToTheJedisPool() {
+        FaultProxy network = own(FaultProxy.to(redis));
+        JedisPoolConfig pool = new JedisPoolConfig();
+        pool.setMaxTotal(1);
+        JedisClientConfiguration settings = JedisClientConfiguration.builder()
+                .readTimeout(Duration.ofMillis(500))
+                .usePooling()
+                .poolConfig(pool)
+                .build();
+        JedisConnectionFactory factory = new JedisConnectionFactory(at(network.port()), settings);
+        factory.afterPropertiesSet();
+        App app = app(factory, IMPATIENT);
+        app.cache(1, "old");
+
+        network.blackHole();
+        app.texts.evict(1);
+        network.heal();
+
+        app.awaitReplayed();
+        assertThat(redis.call("EXISTS", "shop:1")).isEqualTo(0L);
     }
 
     @Test
@@ -273,6 +300,37 @@ class OutageTest extends FaultTest {
         assertThat(app.count(Count.OUTAGE_READS)).isPositive();
         app.cache(1, "row 1");
         assertThat(log).isEmpty();
+    }
+
+    @Test
+    void waitsForABatchOfUnexpectedlyLargeValuesWhileTheyKeepArriving() {
+        FaultProxy network = own(FaultProxy.to(redis));
+        App app = app(network.port(), builder -> builder.redisTimeout(Duration.ofSeconds(2)));
+        app.awaitUsing(redis);
+        List<Integer> ids = IntStream.range(0, 50).boxed().toList();
+        ids.forEach(id -> redis.call("SET", App.PREFIX + id, '"' + "x".repeat(1 << 16) + '"'));
+
+        // The delay comes before every 64 KiB, so the one reply takes longer than the timeout.
+        network.delay(Duration.ofMillis(50));
+
+        assertThat(app.texts.getAll(ids, missing -> Map.of()).keySet()).hasSameElementsAs(ids);
+    }
+
+    @Test
+    void neverSendsTheReadsOfCallersWhoGaveUpInTheQueue() throws Exception {
+        FaultProxy network = own(FaultProxy.to(redis));
+        App app = app(network.port(), IMPATIENT);
+        String large = "x".repeat(1 << 20);
+        app.cache(5_000, large);
+        redis.call("CONFIG", "RESETSTAT");
+
+        var slow = network.holdReply(App.PREFIX);
+        crowd(app, 20, 1, 0);
+        slow.release();
+
+        app.cache(5_000, large);
+        // Large reads go out two at a time.
+        assertThat(Long.parseLong(redis.info("keyspace_misses"))).isLessThan(10);
     }
 
     @Test

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Replies travel through each call's callback.
 final class LettuceLink implements Link {
     private static final ByteArrayCodec CODEC = ByteArrayCodec.INSTANCE;
+    private static final int PROGRESS_BYTES = 4 << 10;
 
     private final StatefulRedisConnection<byte[], byte[]> connection;
+    private volatile Runnable progress = () -> {};
 
     LettuceLink(StatefulRedisConnection<byte[], byte[]> connection) {
         this.connection = connection;
@@ -96,12 +98,17 @@ final class LettuceLink implements Link {
     }
 
     @Override
+    public void onProgress(Runnable listener) {
+        progress = listener;
+    }
+
+    @Override
     public void close() {
         connection.closeAsync();
     }
 
     /** Collects any reply in the shape that {@link Replies} describes. */
-    private static final class Output extends CommandOutput<byte[], byte[], Object> {
+    private final class Output extends CommandOutput<byte[], byte[], Object> {
         private @Nullable List<@Nullable Object> elements;
 
         Output() {
@@ -110,6 +117,9 @@ final class LettuceLink implements Link {
 
         @Override
         public void set(@Nullable ByteBuffer bytes) {
+            if (bytes != null && bytes.remaining() >= PROGRESS_BYTES) {
+                progress.run();
+            }
             add(bytes == null ? null : CODEC.decodeValue(bytes));
         }
 

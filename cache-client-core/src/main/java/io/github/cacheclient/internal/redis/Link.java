@@ -28,6 +28,9 @@ interface Link {
      */
     boolean onInvalidation(Consumer<List<?>> keys);
 
+    /** Calls {@code listener} as each large value of a reply arrives, if the link can tell. */
+    default void onProgress(Runnable listener) {}
+
     void close();
 
     /** Sends one request and blocks for its reply. */

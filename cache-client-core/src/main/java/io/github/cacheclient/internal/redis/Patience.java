@@ -57,6 +57,10 @@ final class Patience {
                         excused = true;
                         limit = now + PAUSE_NANOS;
                     } else {
+                        if (reply instanceof Op) {
+                            // If it is still queued it is dropped, or a slow link would fall ever further behind.
+                            reply.completeExceptionally(timedOut);
+                        }
                         throw timedOut;
                     }
                 } catch (ExecutionException | CancellationException e) {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * that has been sent, since that could have read the key before an eviction which its caller has seen return. Large
  * requests wait in a queue of their own and go out a little at a time, so that small ones pass them.
  *
- * <p>The queues need no limit of their own: each entry belongs to a waiting caller or a load in flight, and all are
- * failed when the node's breaker opens.
+ * <p>The queues need no limit of their own: each entry belongs to a waiting caller or a load in flight, one whose
+ * caller has given up is dropped unsent, and all are failed when the node's breaker opens.
  */
 final class Pipeline {
     /** How long a request may expect to wait for company. */
@@ -113,6 +113,8 @@ final class Pipeline {
 
         Wire(Link link) {
             this.link = link;
+            // Values can be far larger than expected, and an MGET that is still arriving is not silence.
+            link.onProgress(() -> lastReply = System.nanoTime());
         }
 
         boolean due() {
@@ -176,6 +178,9 @@ final class Pipeline {
             int readBytes = 0;
             int bytes = 0;
             for (Op op; bytes < ROUND_BYTES && (op = queue.poll()) != null; ) {
+                if (op.isDone()) {
+                    continue;
+                }
                 bytes += op.request.weight + 1;
                 if (!mergeReads || !op.request.shareable()) {
                     addAlone(op);

@@ -82,10 +82,8 @@ final class TemplateLink implements Link {
             case Request.GET -> connection.stringCommands().get(request.args[0]);
             case "MGET" -> connection.stringCommands().mGet(request.args);
             default -> {
-                byte[][] parts = new byte[request.args.length + 2][];
-                parts[0] = (request.key == null ? keyOnThisNode.get() : request.key).bytes;
-                parts[1] = Request.bytes(request.command);
-                System.arraycopy(request.args, 0, parts, 2, request.args.length);
+                Key key = request.key == null ? keyOnThisNode.get() : request.key;
+                byte[][] parts = joined(key.bytes, Request.bytes(request.command), request.args);
                 List<?> wrapped = Replies.list(eval(connection, Script.CALL, ReturnType.MULTI, parts));
                 yield wrapped.isEmpty() ? null : normalized(wrapped.get(0));
             }
@@ -93,7 +91,20 @@ final class TemplateLink implements Link {
     }
 
     private static @Nullable Object eval(RedisConnection connection, Script script, ReturnType type, byte[][] parts) {
-        return connection.scriptingCommands().eval(Request.bytes(script.source), type, script.keyCount, parts);
+        byte[] source = Request.bytes(script.source);
+        if (connection.getClass().getSimpleName().equals("JedisConnection")) {
+            // Jedis 3's own eval has no timeout, so a dead connection would never go back to the application's pool.
+            return connection.execute("EVAL", joined(source, Request.bytes(script.keyCount), parts));
+        }
+        return connection.scriptingCommands().eval(source, type, script.keyCount, parts);
+    }
+
+    private static byte[][] joined(byte[] first, byte[] second, byte[][] rest) {
+        byte[][] all = new byte[rest.length + 2][];
+        all[0] = first;
+        all[1] = second;
+        System.arraycopy(rest, 0, all, 2, rest.length);
+        return all;
     }
 
     private static @Nullable Object normalized(@Nullable Object reply) {
