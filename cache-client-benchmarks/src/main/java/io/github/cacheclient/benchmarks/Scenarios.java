@@ -182,12 +182,20 @@ final class Scenarios {
                 SPRING,
                 JETCACHE,
                 REDISSON);
+        add(
+                "value-list-many",
+                "Hits of 256 such lists, too many to keep decoded, 8 threads",
+                new Throughput(Hits.of(Shape.BEANS_1000_MANY), 8),
+                REGION,
+                SPRING,
+                JETCACHE,
+                REDISSON);
         add("value-mixed", "Small hits beside hits of 1 MB", new LargeBesideSmall(), US, SPRING, JETCACHE, REDISSON);
     }
 
     private void callers() {
         group = "callers";
-        add("hits-8", "Redis hits, 8 threads", new Throughput(HITS, 8), US, HAND, SPRING, JETCACHE);
+        add("hits-8", "Redis hits, 8 threads", new Throughput(HITS, 8), US, HAND, SPRING, JETCACHE, REDISSON);
         add("hits-512", "Redis hits, 512 threads", new Throughput(HITS, 512), US, SPRING, JETCACHE);
         add(
                 "hits-virtual",

@@ -61,6 +61,11 @@ public record Site(Topology topology, int port, List<Integer> masters) implement
         return info("stats", "keyspace_hits");
     }
 
+    /** Returns how many keys the servers hold. */
+    public long keysStored() {
+        return onEachMaster(Jedis::dbSize).stream().mapToLong(Long::longValue).sum();
+    }
+
     private double info(String section, String field) {
         return onEachMaster(redis -> redis.info(section)).stream()
                 .flatMap(String::lines)
@@ -69,7 +74,7 @@ public record Site(Topology topology, int port, List<Integer> masters) implement
                 .sum();
     }
 
-    private List<String> onEachMaster(Function<Jedis, String> command) {
+    private <T> List<T> onEachMaster(Function<Jedis, T> command) {
         return masters.stream()
                 .map(master -> {
                     try (Jedis redis = connect(master)) {

@@ -23,13 +23,13 @@ public record Hits(Shape shape, boolean zipf) implements Traffic {
         Cache cache = Rows.filled(turn, shape);
         Long[] ids = draw();
         double readBefore = turn.site().keysRead();
-        boolean mustBeLocal =
-                turn.order().door().isLocal() && turn.order().warmUp().isZero();
+        boolean local = turn.order().door().isLocal();
+        boolean mustBeLocal = local && turn.order().warmUp().isZero();
         return new Calls(() -> new Reader(cache, shape, ids), calls -> {
             Rows.checkLoads(turn.table().loads(), 0);
-            Assert.state(
-                    !mustBeLocal || turn.site().keysRead() - readBefore < 0.01 * calls,
-                    "Over 1% of the local hits went to Redis");
+            double read = turn.site().keysRead() - readBefore;
+            Assert.state(!mustBeLocal || read < 0.01 * calls, "Over 1% of the local hits went to Redis");
+            Assert.state(local || read >= calls, "Some Redis hits were answered without Redis");
         });
     }
 

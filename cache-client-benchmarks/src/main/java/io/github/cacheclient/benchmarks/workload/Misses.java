@@ -3,6 +3,7 @@ package io.github.cacheclient.benchmarks.workload;
 import io.github.cacheclient.benchmarks.subject.Cache;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.util.Assert;
 
 /** Reads of rows that were never read before, from a loader that costs nothing. */
 public record Misses() implements Traffic {
@@ -23,6 +24,8 @@ public record Misses() implements Traffic {
                 Rows.checkEquals(Shape.BEAN, id, cache.get(id));
             }
             Rows.checkLoads(turn.table().loads(), calls);
+            // The sample alone would pass a subject that kept the rows in its own memory.
+            Assert.state(turn.site().keysStored() >= calls, "Some rows never reached Redis");
             turn.site().flush();
         });
     }

@@ -11,7 +11,9 @@ import io.github.cacheclient.benchmarks.subject.Table;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,19 @@ class ChecksTest {
             return Shape.MB_1.create(id);
         });
         assertThatThrownBy(call::run).hasMessageContaining("went to Redis");
+    }
+
+    @Test
+    void redisHitsThatSkipRedisFail() throws Exception {
+        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Door.MUTEX, Shape.KB_10::create)::run)
+                .hasMessageContaining("without Redis");
+    }
+
+    @Test
+    void missesKeptOnlyInMemoryFail() throws Exception {
+        Map<Long, Object> memory = new HashMap<>();
+        assertThatThrownBy(oneCall(new Misses(), Door.MUTEX, id -> memory.computeIfAbsent(id, table))::run)
+                .hasMessageContaining("never reached Redis");
     }
 
     @Test
