@@ -56,7 +56,7 @@ public interface CacheRegion<ID, V> {
      * Replaces the region's Bloom filter, for all instances, with one that holds {@code allIds}. The supplier must run
      * its query when it is called, not before; the stream is closed afterwards. Ids added meanwhile are kept.
      *
-     * @return false if the new filter was not installed, because Redis was out of reach, lost the half-built filter,
+     * @return false if the new filter was not installed, because Redis was out of reach, denies INFO, lost the half-built filter,
      *     or a later rebuild took over
      * @throws IllegalStateException if the region has no filter, or inside a transaction, whose snapshot may lack ids
      */

@@ -87,6 +87,15 @@ class FilterFaultTest extends FaultTest {
     }
 
     @Test
+    void isNotBuiltWhereARestartCouldNotBeNoticed() {
+        RedisServer redis = own(RedisServer.start("--user", "default", "on", "nopass", "~*", "+@all", "-info"));
+        App app = app(redis.port(), with(PATIENT, FILTERED));
+
+        assertThat(app.texts.rebuildFilter(() -> Stream.of(1))).isFalse();
+        assertThat(app.read(2, "row")).isEqualTo("row");
+    }
+
+    @Test
     void keepsAnAddMadeWhileRedisIsOutOfMemory() {
         Deployment redis = own(Deployment.start(Topology.STANDALONE));
         App writer = app(redis, with(PATIENT, FILTERED));

@@ -106,6 +106,13 @@ public final class BloomFilter {
     public boolean rebuild(Supplier<Stream<String>> allIds) {
         Key key = key();
         String server = redis.serverOf(key);
+        if (server.isEmpty()) {
+            log.warn(
+                    "The filter {} was not rebuilt: Redis is out of reach, or withholds INFO, without which a restart that"
+                            + " lost ids would go unnoticed. Allow the command with +info.",
+                    key);
+            return false;
+        }
         String header = bitmap.newHeader(server);
         if (!succeeds(Request.of("SET", stagingKey(), header, "PX", STAGING_MILLIS))) {
             return false;
