@@ -131,6 +131,18 @@ class TransactionTest extends OnRedis {
     }
 
     @Test
+    void aValueThatChangesBetweenItsPutAndTheCommitIsEvicted() {
+        read();
+        commit(() -> {
+            Shop shop = new Shop(1, "before the flush");
+            shops.put(1L, shop);
+            shop.setName("after the flush");
+        });
+
+        assertThat(stored(KEY)).isNull();
+    }
+
+    @Test
     void aRollbackLeavesTheCacheAsItWas() {
         read();
         rollBack(() -> {

@@ -71,10 +71,11 @@ final class Changes {
         List<Eviction> evictions = new ArrayList<>();
         List<Storing> stores = new ArrayList<>();
         for (Change change : changes) {
-            if (change.store() == null) {
+            Request store = change.store().get();
+            if (store == null) {
                 evictions.add(change.eviction());
             } else {
-                stores.add(new Storing(change, prepare(change), redis.send(change.store())));
+                stores.add(new Storing(change, prepare(change), redis.send(store)));
             }
         }
         attempt(() -> redis.evictions().apply(evictions));

@@ -128,7 +128,7 @@ final class Transaction extends BoundToTransaction {
             open = false;
         }
         List<Change> due = changes.values().stream()
-                .map(change -> mayStore ? change : change.storing(null))
+                .map(change -> mayStore ? change : change.storing(() -> null))
                 .toList();
         client.changes.complete(due, clears.values(), stores);
     }

@@ -11,6 +11,7 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.Sweep;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -78,10 +79,21 @@ final class Writes {
             if (!transaction.redisFailed && transaction.reserve(content.bytes.length)) {
                 redis.put(
                         guard, key, marker, query.region.settings.loadTimeout().toMillis());
-                transaction.defer(change.storing(content.storeIf(key, guard, marker)));
+                Request store = content.storeIf(key, guard, marker);
+                byte[] asPut = value == null ? content.bytes : query.type.write(value);
+                transaction.defer(change.storing(() -> value == null || isStill(asPut, query, value) ? store : null));
             }
         } catch (RedisFailure e) {
             transaction.redisFailed = true;
+        }
+    }
+
+    /** A commit can change the very object that was put, as JPA does when it raises an entity's version. */
+    private static <V> boolean isStill(byte[] asPut, Query<?, V> query, V value) {
+        try {
+            return Arrays.equals(asPut, query.type.write(value));
+        } catch (RuntimeException noLongerStorable) {
+            return false;
         }
     }
 
@@ -101,7 +113,7 @@ final class Writes {
         List<Request> adds = filter == null ? List.of() : List.of(filter.add(named.idText(key)));
         List<Request> requests = new ArrayList<>(adds);
         requests.add(Request.of(Script.EVICT, key, contents.guardOf(key)));
-        return new Change(new Eviction(key, requests, () -> standIn(region, key, filter)), adds, null);
+        return new Change(new Eviction(key, requests, () -> standIn(region, key, filter)), adds, () -> null);
     }
 
     /** The clear that stands in for an eviction, if the key has a known prefix. The lost add voids the filter. */

@@ -22,7 +22,6 @@ import org.springframework.cache.support.SimpleValueWrapper;
  * three steps, and this object carries the fence from the first to the last, whichever thread that is on.
  */
 final class InvocationCache extends RegionCache {
-    private final Type type;
     private final RegionView<Object, Object> view;
     private final boolean cacheable;
     private final Consumer<MethodRunner> runMethodBy;
@@ -31,7 +30,6 @@ final class InvocationCache extends RegionCache {
 
     InvocationCache(RegionCache cache, Type type, boolean cacheable, Consumer<MethodRunner> runMethodBy) {
         super(cache);
-        this.type = type;
         this.view = view(type);
         this.cacheable = cacheable;
         this.runMethodBy = runMethodBy;
@@ -51,18 +49,11 @@ final class InvocationCache extends RegionCache {
     @Override
     public void put(Object key, @Nullable Object value) {
         if (!cacheable) {
-            replace(KeyText.idOf(key), value);
+            view.put(KeyText.idOf(key), value);
         } else if (miss != null && Thread.currentThread().equals(caller)) {
             miss.fill(value);
         } else if (miss != null) {
             miss.fillWithoutWaiting(value); // A future may complete on an event loop.
-        }
-    }
-
-    private void replace(Object id, @Nullable Object value) {
-        view.put(id, value);
-        if (value != null) {
-            ChangeAtCommit.watch(() -> encode(type, value), () -> view.evict(id));
         }
     }
 

@@ -1,6 +1,5 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.internal.read.DefaultCacheClient;
 import io.github.cacheclient.internal.read.RegionView;
 import java.lang.reflect.Type;
@@ -16,14 +15,12 @@ class RegionCache implements Cache {
     private final String name;
     private final String keyPrefix;
     private final Map<Type, RegionView<Object, Object>> views;
-    private final Map<Type, CacheCodec.Binding<Object>> codecs;
 
     RegionCache(DefaultCacheClient client, String name, String keyPrefix) {
         this.client = client;
         this.name = name;
         this.keyPrefix = keyPrefix;
         this.views = new ConcurrentHashMap<>();
-        this.codecs = new ConcurrentHashMap<>();
     }
 
     RegionCache(RegionCache same) {
@@ -31,16 +28,11 @@ class RegionCache implements Cache {
         this.name = same.name;
         this.keyPrefix = same.keyPrefix;
         this.views = same.views;
-        this.codecs = same.codecs;
     }
 
     final RegionView<Object, Object> view(Type type) {
         RegionView<Object, Object> view = views.get(type);
         return view != null ? view : views.computeIfAbsent(type, missing -> client.view(keyPrefix, missing));
-    }
-
-    final byte[] encode(Type type, Object value) {
-        return codecs.computeIfAbsent(type, client.config().codec()::bind).encode(value);
     }
 
     @Override
