@@ -13,10 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param eviction what is done instead whenever the new value cannot be stored; it includes {@code filterAdds}
  * @param store asked at commit for the fenced write of a transaction's new value, if it has one
  */
-record Change(
-        Eviction eviction,
-        List<Request> filterAdds,
-        Supplier<@Nullable Request> store) {
+record Change(Eviction eviction, List<Request> filterAdds, Supplier<@Nullable Request> store) {
 
     Key key() {
         return eviction.key();

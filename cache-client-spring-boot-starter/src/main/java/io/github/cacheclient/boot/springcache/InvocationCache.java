@@ -1,6 +1,7 @@
 package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.CacheOverloadException;
+import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.read.Lookup;
 import io.github.cacheclient.internal.read.RegionView;
 import java.lang.reflect.Type;
@@ -24,14 +25,21 @@ import org.springframework.cache.support.SimpleValueWrapper;
 final class InvocationCache extends RegionCache {
     private final RegionView<Object, Object> view;
     private final boolean cacheable;
+    private final Supplier<Object> currentKey;
     private final Consumer<MethodRunner> runMethodBy;
     private final Thread caller = Thread.currentThread();
     private @Nullable Lookup<Object> miss;
 
-    InvocationCache(RegionCache cache, Type type, boolean cacheable, Consumer<MethodRunner> runMethodBy) {
+    InvocationCache(
+            RegionCache cache,
+            Type type,
+            boolean cacheable,
+            Supplier<Object> currentKey,
+            Consumer<MethodRunner> runMethodBy) {
         super(cache);
         this.view = view(type);
         this.cacheable = cacheable;
+        this.currentKey = currentKey;
         this.runMethodBy = runMethodBy;
     }
 
@@ -62,7 +70,7 @@ final class InvocationCache extends RegionCache {
     @SuppressWarnings("unchecked")
     public <T> @Nullable T get(Object key, Callable<T> method) {
         try {
-            return (T) view.get(KeyText.idOf(key), id -> MethodFailures.unwrapping(method));
+            return (T) view.get(idOfLoad(key), id -> MethodFailures.unwrapping(method));
         } catch (RuntimeException failure) {
             // Spring would hand any other exception to the error handler, and then run the method outside the cap.
             throw new ValueRetrievalException(key, method, failure);
@@ -80,13 +88,30 @@ final class InvocationCache extends RegionCache {
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> method) {
         try {
             return CompletableFuture.completedFuture((T)
-                    view.get(KeyText.idOf(key), id -> MethodFailures.unwrapping(() -> await(method.get()))));
+                    view.get(idOfLoad(key), id -> MethodFailures.unwrapping(() -> await(method.get()))));
         } catch (RuntimeException failure) {
             CompletableFuture<T> failed = CompletableFuture.failedFuture(MethodFailures.original(failure));
             // If the error handler lets this pass, Spring runs the method again, outside the cap.
             runMethodBy.accept(again -> failed);
             return failed;
         }
+    }
+
+    /**
+     * A rebuild runs the method later, on arguments that the caller may have changed by then. The client stores nothing
+     * for an id whose text has changed, so off the caller's thread this one's text follows the arguments.
+     */
+    private Object idOfLoad(Object key) {
+        Object id = KeyText.idOf(key);
+        if (view.settings().strategy() != Strategy.LOGICAL_EXPIRE) {
+            return id;
+        }
+        return new Object() {
+            @Override
+            public String toString() {
+                return (Thread.currentThread().equals(caller) ? id : KeyText.idOf(currentKey.get())).toString();
+            }
+        };
     }
 
     private <T> T await(CompletableFuture<T> future) {

@@ -68,6 +68,12 @@ final class RegionCacheInterceptor extends CacheInterceptor {
     }
 
     @Override
+    protected CacheOperationContext getOperationContext(
+            CacheOperation operation, Method method, Object[] args, Object target, Class<?> targetClass) {
+        return new Call(getCacheOperationMetadata(operation, method, targetClass), args, target);
+    }
+
+    @Override
     protected Collection<? extends Cache> getCaches(
             CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
         Collection<? extends Cache> resolved = super.getCaches(context, resolver);
@@ -86,6 +92,7 @@ final class RegionCacheInterceptor extends CacheInterceptor {
                 region,
                 valueTypes.of(context.getMethod(), context.getTarget().getClass()),
                 context.getOperation() instanceof CacheableOperation,
+                () -> ((Call) context).key(),
                 RUNNER::set);
     }
 
@@ -94,5 +101,16 @@ final class RegionCacheInterceptor extends CacheInterceptor {
         MethodRunner runner = RUNNER.get();
         RUNNER.set(null);
         return runner == null ? invoker.invoke() : runner.run(invoker);
+    }
+
+    /** Spring's context of one annotation in one call, which can be asked for its key again. */
+    private final class Call extends CacheOperationContext {
+        Call(CacheOperationMetadata metadata, Object[] args, Object target) {
+            super(metadata, args, target);
+        }
+
+        Object key() {
+            return Objects.requireNonNullElse(generateKey(null), "");
+        }
     }
 }

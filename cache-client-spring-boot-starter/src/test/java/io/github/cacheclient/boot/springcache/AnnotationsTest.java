@@ -23,7 +23,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
@@ -222,6 +224,30 @@ class AnnotationsTest {
     }
 
     @Test
+    void aRebuildStoresNothingIfTheCallerHasReusedItsArguments() {
+        Thread caller = Thread.currentThread();
+        AtomicBoolean rebuilt = new AtomicBoolean();
+        shops.briefBy(new AtomicLong(7), () -> TEA);
+
+        // Ends when the old value has gone and the caller loads, which it would not if the other row were stored.
+        await().pollInSameThread().until(() -> {
+            AtomicLong query = new AtomicLong(7);
+            AtomicBoolean loadedHere = new AtomicBoolean();
+            Shop shop = shops.briefBy(query, () -> {
+                if (Thread.currentThread().equals(caller)) {
+                    loadedHere.set(true);
+                    return TEA;
+                }
+                query.set(8);
+                rebuilt.set(true);
+                return COFFEE;
+            });
+            assertThat(shop).isEqualTo(TEA);
+            return rebuilt.get() && loadedHere.get();
+        });
+    }
+
+    @Test
     void aReturnTypeThatCannotBeServedIsRefusedByName() {
         Map<String, Runnable> calls = Map.of(
                 "Shops.stream, which returns java.util.stream.Stream<", shops::stream,
@@ -240,7 +266,7 @@ class AnnotationsTest {
     @Test
     void futuresAreServedThroughRetrieve() throws Exception {
         RegionCache region = (RegionCache) context.getBean(CacheManager.class).getCache("shop");
-        InvocationCache cache = new InvocationCache(region, Shop.class, true, runner -> {});
+        InvocationCache cache = new InvocationCache(region, Shop.class, true, () -> 1, runner -> {});
         IOException failure = new IOException();
 
         assertThat(cache.retrieve(1)).isNull();

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.cache.annotation.CacheEvict;
@@ -50,6 +51,11 @@ class Shops extends Finder<Shops.Shop> {
 
     @Cacheable(cacheNames = "brief", key = "#id", sync = true)
     public Shop brief(long id, Supplier<Shop> database) {
+        return database.get();
+    }
+
+    @Cacheable(cacheNames = "brief", key = "#query.get()", sync = true)
+    public Shop briefBy(AtomicLong query, Supplier<Shop> database) {
         return database.get();
     }
 
