@@ -49,12 +49,8 @@ abstract class OnRedis {
     /** How long a test waits before it fails. No passing test depends on it. */
     static final Duration PATIENCE = Duration.ofSeconds(25);
 
-    static final RedisServer redis = RedisServer.start();
+    static final RedisServer redis = RedisServer.shared();
     private static final LettuceConnectionFactory LETTUCE = lettuce(redis.port());
-
-    static {
-        Runtime.getRuntime().addShutdownHook(new Thread(redis::close));
-    }
 
     final Table db = new Table();
     final Gate gate = new Gate();
