@@ -143,6 +143,23 @@ class TransactionTest extends OnRedis {
     }
 
     @Test
+    void uncommittedRowsAreNotCachedByAnotherManagersTransactionInside() {
+        HikariDataSource otherPool = closing(new HikariDataSource());
+        otherPool.setJdbcUrl("jdbc:h2:mem:" + UUID.randomUUID());
+        DataSourceTransactionManager other = new DataSourceTransactionManager(otherPool);
+        CacheClientBuilder.watchTransactions(other);
+        missInAnEarlierTransaction();
+
+        rollBack(() -> {
+            rename("uncommitted");
+            new TransactionTemplate(other)
+                    .executeWithoutResult(status -> assertThat(read()).isEqualTo("uncommitted"));
+        });
+
+        assertThat(read()).isEqualTo("old");
+    }
+
+    @Test
     void aRollbackLeavesTheCacheAsItWas() {
         read();
         rollBack(() -> {

@@ -69,7 +69,7 @@ final class Transaction extends BoundToTransaction {
         if (open && start == null) {
             client.explainUnknownStart();
         }
-        return open && start != null;
+        return open && start != null && !start.insideAnother;
     }
 
     boolean beganAfter(byte[] token) {

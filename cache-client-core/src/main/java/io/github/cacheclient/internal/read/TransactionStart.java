@@ -19,12 +19,27 @@ import org.springframework.util.ReflectionUtils;
 final class TransactionStart extends BoundToTransaction {
     private static final String LISTENER = "org.springframework.transaction.TransactionExecutionListener";
     private static final ThreadLocal<Long> BEGINNING = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable TransactionStart> INNERMOST = new ThreadLocal<>();
 
     final long nanos;
 
-    private TransactionStart(long nanos) {
+    /** Whether another manager's transaction is open around this one, so that a loader may see its uncommitted rows. */
+    final boolean insideAnother;
+
+    private final PlatformTransactionManager manager;
+    private final @Nullable TransactionStart outer = INNERMOST.get();
+
+    private TransactionStart(long nanos, PlatformTransactionManager manager) {
         super(TransactionStart.class);
         this.nanos = nanos;
+        this.manager = manager;
+        this.insideAnother = outer != null && (outer.insideAnother || outer.manager != manager);
+    }
+
+    @Override
+    public void afterCompletion(int status) {
+        super.afterCompletion(status);
+        INNERMOST.set(outer);
     }
 
     static @Nullable TransactionStart current() {
@@ -38,7 +53,8 @@ final class TransactionStart extends BoundToTransaction {
         }
         ClassLoader loader = PlatformTransactionManager.class.getClassLoader();
         Class<?> type = ClassUtils.resolveClassName(LISTENER, loader);
-        Object listener = Proxy.newProxyInstance(loader, new Class<?>[] {type}, TransactionStart::onEvent);
+        Object listener = Proxy.newProxyInstance(
+                loader, new Class<?>[] {type}, (proxy, method, args) -> onEvent(manager, proxy, method, args));
         // Replaced, not added to: the manager keeps whichever collection it was given, which may be immutable.
         Collection<Object> listeners =
                 new ArrayList<>((Collection<?>) Objects.requireNonNull(ReflectionUtils.invokeMethod(getter, manager)));
@@ -50,10 +66,11 @@ final class TransactionStart extends BoundToTransaction {
         return true;
     }
 
-    private static @Nullable Object onEvent(Object proxy, Method method, Object[] args) {
+    private static @Nullable Object onEvent(
+            PlatformTransactionManager manager, Object proxy, Method method, Object[] args) {
         switch (method.getName()) {
             case "beforeBegin" -> BEGINNING.set(System.nanoTime());
-            case "afterBegin" -> began(args[1] == null && isNew(args[0]));
+            case "afterBegin" -> began(manager, args[1] == null && isNew(args[0]));
             default -> {
                 return switch (method.getName()) {
                     case "equals" -> String.valueOf(args[0]).equals(proxy.toString());
@@ -71,14 +88,16 @@ final class TransactionStart extends BoundToTransaction {
         return ((TransactionExecution) execution).isNewTransaction();
     }
 
-    private static void began(boolean newTransaction) {
+    private static void began(PlatformTransactionManager manager, boolean newTransaction) {
         Long nanos = BEGINNING.get();
         BEGINNING.remove();
         if (newTransaction
                 && nanos != null
                 && TransactionSynchronizationManager.isSynchronizationActive()
                 && current() == null) {
-            new TransactionStart(nanos).bind();
+            TransactionStart start = new TransactionStart(nanos, manager);
+            start.bind();
+            INNERMOST.set(start);
         }
     }
 }
