@@ -34,6 +34,7 @@ final class Contents {
         RegionSettings settings = query.region.settings;
         if (value == null) {
             long ttl = jittered(Math.min(query.ttlMillis, settings.nullTtl().toMillis()), settings);
+            query.region.sawValue(0);
             return new Content(ABSENT, ttl, ttl);
         }
         long fresh = jittered(query.ttlMillis, settings);

@@ -169,7 +169,7 @@ final class Rebuilds {
     private <ID, V> List<Job<ID, V>> unchanged(Region region, List<Job<ID, V>> jobs) {
         long since = System.nanoTime();
         List<Op> reads = redis.sendAll(jobs.stream()
-                .map(job -> Request.get(job.want.key, region.valueBytes()))
+                .map(job -> Request.get(job.want.key, region.valueBytes(jobs.size())))
                 .toList());
         List<Job<ID, V>> same = new ArrayList<>();
         for (int i = 0; i < jobs.size(); i++) {

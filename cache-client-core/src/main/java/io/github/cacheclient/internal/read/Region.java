@@ -19,8 +19,8 @@ final class Region {
 
     private final Keys keys;
 
-    /** Raced on purpose: any recent size will do. */
-    private int valueBytes = 1_024;
+    /** Raced on purpose: any recent size will do. Zero until a value has been seen. */
+    private int valueBytes;
 
     private volatile @Nullable ValueType<?> lastType;
 
@@ -51,15 +51,18 @@ final class Region {
         return key.text().substring(prefix.length());
     }
 
-    /** How large a value to expect, which decides how many reads share a reply. */
-    int valueBytes() {
-        return valueBytes;
+    /**
+     * How large a value to expect, which decides how many reads share a reply. With nothing to go by, single reads are
+     * taken for large, since a crowd of them could ask for gigabytes at once; a batch still gets its one round trip.
+     */
+    int valueBytes(int batchSize) {
+        return valueBytes > 0 ? valueBytes : batchSize > 1 ? 512 : 64 << 10;
     }
 
     /** The estimate rises at once and falls slowly, since too low a guess is what holds up other reads. */
     void sawValue(int bytes) {
-        if (bytes > valueBytes) {
-            valueBytes = bytes;
+        if (bytes > valueBytes || valueBytes == 0) {
+            valueBytes = Math.max(bytes, 256);
         } else if (bytes < valueBytes / 2 && valueBytes > 256) {
             valueBytes -= valueBytes / 64;
         }
