@@ -99,7 +99,10 @@ final class Fetches {
             }
             // A key that is empty to MGET, yet cannot be leased, is of another type. Only GET says so.
             boolean suspect = !first && want.seen == null;
-            requests.add(suspect ? Request.of("GET", want.key) : Request.get(want.key, query.region.valueBytes(wants.size())));
+            requests.add(
+                    suspect
+                            ? Request.of("GET", want.key)
+                            : Request.get(want.key, query.region.valueBytes(wants.size())));
             want.placeholder = local == null ? null : local.reserve(want.key, query.type, redis.trackingOf(want.key));
             if (want.placeholder != null) {
                 requests.add(Request.of("PTTL", want.key));

@@ -97,6 +97,9 @@ final class Backlog {
         /** Tidying is not repeated after a failover, where it would take the place of its key's eviction. */
         final boolean tidying;
 
+        /** Whether a replay of it has failed. */
+        volatile boolean failed;
+
         Queued(Eviction eviction, boolean tidying) {
             this.eviction = eviction;
             this.tidying = tidying;

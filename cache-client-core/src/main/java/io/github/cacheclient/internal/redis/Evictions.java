@@ -147,21 +147,26 @@ public final class Evictions {
     /** Says whether Redis confirmed any of them. */
     private boolean replay(List<Backlog.Queued> chunk) {
         long since = System.nanoTime();
-        chunk.stream().filter(queued -> !queued.tidying).forEach(queued -> remember(queued.eviction));
+        // Only once while Redis refuses it, or its repeats would push every other write out of memory.
+        chunk.stream().filter(queued -> !queued.tidying && !queued.failed).forEach(queued -> remember(queued.eviction));
         List<List<Op>> sent =
                 chunk.stream().map(queued -> submit(queued.eviction)).toList();
         router.flush();
         boolean any = false;
         for (int i = 0; i < sent.size(); i++) {
-            Key key = chunk.get(i).eviction.key();
+            Backlog.Queued queued = chunk.get(i);
             try {
                 if (!confirmed(sent.get(i), since)) {
+                    queued.failed = true;
                     continue;
                 }
             } catch (CacheClientException wrongType) {
                 log.warn("A queued eviction was dropped. {}", wrongType.getMessage());
             }
-            backlog.keys.remove(key, chunk.get(i));
+            if (queued.failed && !queued.tidying) {
+                remember(queued.eviction);
+            }
+            backlog.keys.remove(queued.eviction.key(), queued);
             any = true;
         }
         return any;
