@@ -147,6 +147,12 @@ final class Scenarios {
                     REGION,
                     JETCACHE);
         }
+        add(
+                "getall-10-misses-64",
+                "getAll of 10 ids, 40% misses, 64 threads",
+                new Throughput(new Batches(10, 4), 64),
+                REGION,
+                JETCACHE);
     }
 
     private void values() {
@@ -246,16 +252,19 @@ final class Scenarios {
 
     private void protection() {
         group = "protection";
-        add(
-                "stampede",
-                "Stampede: 4 instances of 50 threads, one cold key, a load of 100 ms",
-                new Stampede(),
-                US,
-                HAND,
-                SPRING.as(Role.ASIDE),
-                LOCKING,
-                JETCACHE.as(Role.ASIDE),
-                REDISSON);
+        for (boolean varied : List.of(false, true)) {
+            add(
+                    varied ? "stampede-varied" : "stampede",
+                    "Stampede: 4 instances of 50 threads, one cold key, a load of "
+                            + (varied ? "75 to 125 ms" : "100 ms"),
+                    new Stampede(varied),
+                    US,
+                    HAND,
+                    SPRING.as(Role.ASIDE),
+                    LOCKING,
+                    JETCACHE.as(Role.ASIDE),
+                    REDISSON);
+        }
         add("stale-evict", "Stale reads after an eviction", new StaleReads(false), EVERYONE);
         add("stale-del", "Stale reads after a bare DEL", new StaleReads(true), EVERYONE);
         add(

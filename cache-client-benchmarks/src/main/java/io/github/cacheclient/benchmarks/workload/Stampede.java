@@ -9,20 +9,25 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Recorder;
 
-/** 4 instances of 50 threads each ask for one cold key. The wait is timed from the end of the first load. */
-public record Stampede() implements Workload {
+/**
+ * 4 instances of 50 threads each ask for one cold key. The wait is timed from the end of the first load.
+ *
+ * @param varied whether loads take from 75 to 125 ms. Exactly 100 ends just as a recipe that sleeps 50 ms looks again
+ */
+public record Stampede(boolean varied) implements Workload {
     @Override
     public Map<Metric, Double> run(Turn turn) throws Exception {
         List<Cache> caches =
                 IntStream.range(0, 4).mapToObj(i -> turn.cache(i, Shape.BEAN)).toList();
+        long firstId = Rows.unusedIds();
         AtomicLong loadedAt = new AtomicLong();
         turn.table().serve(id -> {
-            Schedule.sleepUntil(System.nanoTime() + Duration.ofMillis(100).toNanos());
+            long millis = varied ? 75 + Math.floorMod((id - firstId) * 31, 51) : 100;
+            Schedule.sleepUntil(System.nanoTime() + Duration.ofMillis(millis).toNanos());
             loadedAt.compareAndSet(0, System.nanoTime());
             return Shape.BEAN.create(id);
         });
         Recorder waits = new Recorder(3);
-        long firstId = Rows.unusedIds();
         long end = System.nanoTime() + turn.length().toNanos();
         int stampedes = 0;
         do {
