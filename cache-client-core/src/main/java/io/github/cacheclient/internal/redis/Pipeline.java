@@ -64,15 +64,6 @@ final class Pipeline {
         }
     }
 
-    /** Flushes a caller's whole batch, which need not wait for company. */
-    void flushBatch() {
-        Wire to = wire;
-        if (to != null && !small.isEmpty()) {
-            to.lastSend = System.nanoTime() - HOLD_NANOS;
-        }
-        flush();
-    }
-
     void failWaiting(RedisFailure failure) {
         for (Queue<Op> queue : List.of(small, large)) {
             for (Op op = queue.poll(); op != null; op = queue.poll()) {

@@ -74,7 +74,7 @@ public final class Redis {
             sender.run();
         } finally {
             gathering.set(false);
-            router.flushBatch();
+            router.flush();
         }
     }
 
@@ -89,7 +89,7 @@ public final class Redis {
             ops.add(op);
             router.submit(op);
         }
-        router.flushBatch();
+        router.flush();
         return ops;
     }
 

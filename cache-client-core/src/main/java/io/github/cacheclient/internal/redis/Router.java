@@ -68,10 +68,6 @@ final class Router {
         }
     }
 
-    void flushBatch() {
-        nodes.values().forEach(node -> node.pipeline.flushBatch());
-    }
-
     void flush() {
         nodes.values().forEach(node -> node.pipeline.flush());
     }
