@@ -87,7 +87,7 @@ class LoadingTest extends OnRedis {
         DefaultCacheClient client = client();
         redis.call("SET", KEY, FOREIGN_LEASE);
         Call<Shop> watcher = startWaiter(client, OnRedis::never);
-        until(() -> redis.calls("getrange") > 0);
+        until(() -> redis.calls("get") > 1);
         Call<Shop> other = startWaiter(client, OnRedis::never);
         watcher.interrupt();
 

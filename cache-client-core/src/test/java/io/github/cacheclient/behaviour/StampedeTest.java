@@ -69,10 +69,11 @@ class StampedeTest extends OnRedis {
         redis.call("SET", KEY, FOREIGN_LEASE);
         long start = System.nanoTime();
         List<Call<Shop>> calls = startEach(50, i -> shops(client).get(1L, OnRedis::never));
-        until(() -> count(Count.WAITS, client) == 50 && redis.calls("getrange") >= 40);
+        until(() -> count(Count.WAITS, client) == 50 && redis.calls("get") >= 90);
 
-        // One watcher pauses for a millisecond at least, however fast the machine.
-        assertThat(redis.calls("getrange")).isLessThanOrEqualTo(NANOSECONDS.toMillis(System.nanoTime() - start));
+        // Each caller reads once, and one watcher pauses for a millisecond at least, however fast the machine.
+        assertThat(redis.calls("get") + redis.calls("mget"))
+                .isLessThanOrEqualTo(50 + NANOSECONDS.toMillis(System.nanoTime() - start));
         redis.call("SET", KEY, json(1, "theirs"));
         assertThat(Call.results(calls)).containsOnly(new Shop(1, "theirs"));
     }

@@ -6,6 +6,7 @@ import io.github.cacheclient.internal.redis.Redis;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.value.Stored;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +24,13 @@ final class Waits {
     private static final long SHORTEST_POLL = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_POLL = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** The pause between polls is this share of the time waited, so it adds a sixteenth to a wait at most. */
-    private static final int POLL_DIVISOR = 16;
+    /** The pause between polls is this share of the time waited, so it adds a 64th to a wait at most. */
+    private static final int POLL_DIVISOR = 64;
 
     private final Redis redis;
 
     /** For each lease that is being polled, what its other waiters in this JVM wait on. */
-    private final Map<String, CompletableFuture<Watch>> watches = new ConcurrentHashMap<>();
+    private final Map<String, CompletableFuture<Sighting>> watches = new ConcurrentHashMap<>();
 
     Waits(Redis redis) {
         this.redis = redis;
@@ -71,35 +72,51 @@ final class Waits {
         if (content == null) {
             return;
         }
-        try {
-            want.answer(query.type.read(content, query.expiresLogically()).value());
-        } catch (RuntimeException loadedAsAnotherType) {
+        Stored<V> stored = decoded(query, content);
+        if (stored == null) {
             want.alone = true;
+        } else {
+            want.answer(stored.value());
         }
     }
 
-    private void watch(Query<?, ?> query, Want<?, ?> want) {
+    private <ID, V> void watch(Query<ID, V> query, Want<ID, V> want) {
         query.region.count(Count.WAITS);
         byte[] lease = Objects.requireNonNull(want.seen);
         String token = Replies.text(lease);
-        CompletableFuture<Watch> mine = new CompletableFuture<>();
-        CompletableFuture<Watch> theirs = watches.putIfAbsent(token, mine);
-        Watch outcome = Watch.ABANDONED;
+        CompletableFuture<Sighting> mine = new CompletableFuture<>();
+        CompletableFuture<Sighting> theirs = watches.putIfAbsent(token, mine);
+        Sighting sighting = Sighting.ABANDONED;
         if (theirs != null) {
-            outcome = await(query, want.key, theirs);
+            sighting = Objects.requireNonNull(await(query, want.key, theirs));
         } else {
             try {
-                outcome = poll(query, want.guard, lease);
+                sighting = poll(query, want.guard, lease);
             } finally {
                 watches.remove(token);
-                mine.complete(outcome);
+                mine.complete(sighting);
             }
         }
-        want.offline = outcome == Watch.REDIS_FAILED;
-        want.leasesOutlived += outcome == Watch.LEASE_GONE ? 1 : 0;
+        want.offline = sighting == Sighting.REDIS_FAILED;
+        want.leasesOutlived += sighting == Sighting.ABANDONED ? 0 : 1;
+        // Each waiter saw the lease, and this came after it, so it is as fresh as a read of the waiter's own.
+        byte[] content = sighting.content;
+        Stored<V> stored = content == null || Tokens.isToken(content) ? null : decoded(query, content);
+        if (stored != null && stored.expireAt() > System.currentTimeMillis()) {
+            want.answer(stored.value());
+        }
     }
 
-    private Watch poll(Query<?, ?> query, Key guard, byte[] lease) {
+    /** Null if it was written for another type. */
+    private static <V> @Nullable Stored<V> decoded(Query<?, V> query, byte[] content) {
+        try {
+            return query.type.read(content, query.expiresLogically());
+        } catch (RuntimeException undecodable) {
+            return null;
+        }
+    }
+
+    private Sighting poll(Query<?, ?> query, Key guard, byte[] lease) {
         query.releasePermit();
         long start = System.nanoTime();
         while (query.nanosLeft() > 0) {
@@ -109,12 +126,12 @@ final class Waits {
                 throw Query.interrupted(guard, new InterruptedException());
             }
             try {
-                // One byte more than the token is enough to tell, however large the value.
-                if (!Arrays.equals(lease, (byte[]) redis.call(Request.of("GETRANGE", guard, 0, lease.length)))) {
-                    return Watch.LEASE_GONE;
+                byte[] content = (byte[]) redis.call(Request.get(guard, query.region.valueBytes(1)));
+                if (!Arrays.equals(lease, content)) {
+                    return new Sighting(content);
                 }
             } catch (RedisFailure e) {
-                return Watch.REDIS_FAILED;
+                return Sighting.REDIS_FAILED;
             }
         }
         throw query.overloaded("another instance to load " + guard);
@@ -139,11 +156,18 @@ final class Waits {
         throw (E) thrown;
     }
 
-    private enum Watch {
-        LEASE_GONE,
-        REDIS_FAILED,
+    /** What a key held once its lease had gone. Compared by identity. */
+    private static final class Sighting {
+        static final Sighting REDIS_FAILED = new Sighting(null);
+
         /** The polling caller left, so another must poll. */
-        ABANDONED
+        static final Sighting ABANDONED = new Sighting(null);
+
+        final byte @Nullable [] content;
+
+        Sighting(byte @Nullable [] content) {
+            this.content = content;
+        }
     }
 
     /** Carries a loader's exception through a future, which would unwrap or replace some kinds. */
