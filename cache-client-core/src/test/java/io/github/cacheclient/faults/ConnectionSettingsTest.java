@@ -136,7 +136,7 @@ class ConnectionSettingsTest extends FaultTest {
 
     @Test
     void keepsThePasswordOutOfTheReportOfAnUnknownHandshake() {
-        RedisServer redis = own(RedisServer.start("--requirepass", "secret", "--rename-command", "HELLO", "HI"));
+        RedisServer redis = own(RedisServer.start("--rename-command", "HELLO", "HI"));
         RedisStandaloneConfiguration server = at(redis.port());
         server.setPassword("secret");
         ClientOptions resp3 =
