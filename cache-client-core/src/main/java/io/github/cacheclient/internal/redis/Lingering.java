@@ -44,24 +44,24 @@ final class Lingering {
 
     /** Returns soon, with the request flushed and perhaps answered. */
     void linger(Future<?> reply, Pipeline pipeline) {
-        if (!crowded) {
-            pipeline.flush();
-            if (isAlone() && CORES > 1 && pipeline.isNear()) {
-                spin(reply);
-                return;
-            }
+        if (crowded) {
+            waits.increment();
+            yieldToCrowd(reply, pipeline);
+            return;
         }
-        waits.increment();
-        yieldToCrowd(reply, pipeline);
+        pipeline.flush();
+        if (isAlone() && CORES > 1 && pipeline.isNear()) {
+            spin(reply);
+        } else {
+            waits.increment();
+        }
     }
 
     /** The other callers add their requests during the first yield, and run until the reply is there. */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; parking is what is relied on.
     private void yieldToCrowd(Future<?> reply, Pipeline pipeline) {
         for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
-            if (crowded) {
-                Thread.yield();
-            }
+            Thread.yield();
             if (!reply.isDone()) {
                 pipeline.flush();
             }
