@@ -173,7 +173,7 @@ final class Pipeline {
                     continue;
                 }
                 bytes += op.request.weight + 1;
-                if (!mergeReads || !op.request.shareable()) {
+                if (!mergeReads || !op.request.shareable) {
                     addAlone(op);
                     continue;
                 }

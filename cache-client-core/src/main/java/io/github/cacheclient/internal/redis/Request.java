@@ -16,6 +16,9 @@ public final class Request {
     /** About how many bytes it moves, out and back. */
     final int weight;
 
+    /** Whether it was made by {@link #get}. */
+    final boolean shareable;
+
     private Request(String command, @Nullable Script script, int replyBytes, Object... parts) {
         this.command = command;
         this.script = script;
@@ -27,6 +30,7 @@ public final class Request {
             total += args[i].length;
         }
         this.weight = total;
+        this.shareable = replyBytes > 0;
     }
 
     /** A command whose arguments are keys, byte arrays, or anything else as text. */
@@ -41,11 +45,6 @@ public final class Request {
     /** A read that may go out in an MGET with others. It then finds nothing in a key of another type. */
     public static Request get(Key key, int expectedBytes) {
         return new Request(GET, null, Math.max(1, expectedBytes), key);
-    }
-
-    /** Whether it was made by {@link #get}. */
-    boolean shareable() {
-        return command.equals(GET) && weight > args[0].length;
     }
 
     /** Whether it does the same to two keys, and may do so to the second and then to the first. */
