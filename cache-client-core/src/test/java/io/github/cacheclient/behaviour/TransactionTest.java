@@ -172,24 +172,16 @@ class TransactionTest extends OnRedis {
 
     @Test
     void anEvictionTakesEffectWhenTheOutcomeIsUnknown() {
-        read();
-        manager = new DataSourceTransactionManager(pool) {
-            private static final long serialVersionUID = 1L;
-
-            @Override
-            protected void doCommit(DefaultTransactionStatus status) {
-                super.doCommit(status);
-                throw new TransactionSystemException("the reply to COMMIT was lost");
-            }
-        };
-
-        assertThatThrownBy(() -> commit(() -> renameAndEvict("new"))).isInstanceOf(TransactionSystemException.class);
-        assertThat(read()).isEqualTo("new");
+        assertEvictsWhenCommitThenThrows(new TransactionSystemException("the reply to COMMIT was lost"));
     }
 
     /** Spring answers a translated exception from COMMIT with a rollback, and reports that as the outcome. */
     @Test
     void anEvictionTakesEffectWhenACommitThatFailedMayHaveGoneThrough() {
+        assertEvictsWhenCommitThenThrows(new QueryTimeoutException("the reply to COMMIT came too late"));
+    }
+
+    private void assertEvictsWhenCommitThenThrows(RuntimeException failure) {
         read();
         manager = new DataSourceTransactionManager(pool) {
             private static final long serialVersionUID = 1L;
@@ -197,11 +189,11 @@ class TransactionTest extends OnRedis {
             @Override
             protected void doCommit(DefaultTransactionStatus status) {
                 super.doCommit(status);
-                throw new QueryTimeoutException("the reply to COMMIT came too late");
+                throw failure;
             }
         };
 
-        assertThatThrownBy(() -> commit(() -> renameAndEvict("new"))).isInstanceOf(QueryTimeoutException.class);
+        assertThatThrownBy(() -> commit(() -> renameAndEvict("new"))).isInstanceOf(failure.getClass());
         assertThat(read()).isEqualTo("new");
     }
 
