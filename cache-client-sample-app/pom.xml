@@ -15,7 +15,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
     <!-- These need the browser profile's dependencies to compile. -->
     <uncompiled.tests>**/DemoPage*.java</uncompiled.tests>
   </properties>
