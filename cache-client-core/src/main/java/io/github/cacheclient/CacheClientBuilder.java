@@ -1,8 +1,8 @@
 package io.github.cacheclient;
 
-import io.github.cacheclient.internal.read.ClientConfig;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.Transactions;
+import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.tx.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.github.cacheclient;
 
-import io.github.cacheclient.internal.value.HutoolCodec;
-import io.github.cacheclient.internal.value.JacksonCodec;
+import io.github.cacheclient.internal.format.HutoolCodec;
+import io.github.cacheclient.internal.format.JacksonCodec;
 import java.lang.reflect.Type;
 
 /**

@@ -1,11 +1,11 @@
 package io.github.cacheclient;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -14,31 +14,37 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("testkit"))
             .importPackages("io.github.cacheclient");
 
+    /** A package may use those after it. */
+    private static final List<String> LAYERS = List.of(
+            "client",
+            "read",
+            "write",
+            "tx",
+            "region",
+            "lease",
+            "local",
+            "filter",
+            "format..",
+            "codec..",
+            "redis.node",
+            "redis.driver",
+            "redis");
+
     @Test
     void internalPackagesDependOneWay() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("read")
-                .definedBy("..internal.read")
-                .layer("local")
-                .definedBy("..internal.local")
-                .layer("filter")
-                .definedBy("..internal.filter")
-                .layer("value")
-                .definedBy("..internal.value..")
-                .layer("redis")
-                .definedBy("..internal.redis")
-                .whereLayer("read")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("local")
-                .mayOnlyBeAccessedByLayers("read")
-                .whereLayer("filter")
-                .mayOnlyBeAccessedByLayers("read")
-                .whereLayer("value")
-                .mayOnlyBeAccessedByLayers("read", "local")
-                .whereLayer("redis")
-                .mayOnlyBeAccessedByLayers("read", "local", "filter")
-                .check(CORE);
+        for (int i = 1; i < LAYERS.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage("..internal." + LAYERS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(LAYERS.stream()
+                            .limit(i)
+                            .map(layer -> "..internal." + layer)
+                            .toArray(String[]::new))
+                    .allowEmptyShould(true)
+                    .check(CORE);
+        }
     }
 
     @Test

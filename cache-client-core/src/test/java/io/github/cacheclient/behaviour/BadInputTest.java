@@ -13,7 +13,7 @@ import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.read.Lookup;
+import io.github.cacheclient.internal.region.Count;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

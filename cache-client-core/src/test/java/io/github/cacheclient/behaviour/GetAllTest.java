@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -8,9 +8,9 @@ import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionState;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
@@ -135,7 +135,7 @@ abstract class OnRedis {
         return client.region(SHOP, Shop.class);
     }
 
-    static RegionState state(DefaultCacheClient client) {
+    static Region state(DefaultCacheClient client) {
         return client.regions().get(0);
     }
 

@@ -10,7 +10,7 @@ import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;

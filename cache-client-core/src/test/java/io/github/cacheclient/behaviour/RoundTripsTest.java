@@ -3,7 +3,7 @@ package io.github.cacheclient.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheRegion;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.Trap;
 import java.util.List;

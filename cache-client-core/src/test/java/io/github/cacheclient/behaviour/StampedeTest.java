@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.region.Count;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;

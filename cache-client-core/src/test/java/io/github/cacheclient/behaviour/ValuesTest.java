@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheRegion.WarmUpResult;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;

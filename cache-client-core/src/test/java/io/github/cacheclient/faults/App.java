@@ -6,10 +6,10 @@ import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.history.Row;
-import io.github.cacheclient.internal.read.ClientStatus;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionState;
+import io.github.cacheclient.internal.client.ClientStatus;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.UUID;
@@ -53,7 +53,7 @@ public final class App implements AutoCloseable {
         return client.status();
     }
 
-    RegionState region() {
+    Region region() {
         return client.regions().stream()
                 .filter(region -> region.name().equals(REGION))
                 .findFirst()

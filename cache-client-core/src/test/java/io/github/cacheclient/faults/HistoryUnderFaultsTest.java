@@ -10,7 +10,7 @@ import io.github.cacheclient.history.HistoryRun;
 import io.github.cacheclient.history.StaleRead;
 import io.github.cacheclient.history.Workload;
 import io.github.cacheclient.history.Workload.Operation;
-import io.github.cacheclient.internal.read.Count;
+import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;

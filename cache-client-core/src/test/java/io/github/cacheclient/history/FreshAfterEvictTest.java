@@ -9,7 +9,7 @@ import io.github.cacheclient.Strategy;
 import io.github.cacheclient.faults.App;
 import io.github.cacheclient.faults.FaultTest;
 import io.github.cacheclient.history.Workload.Operation;
-import io.github.cacheclient.internal.read.Count;
+import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;

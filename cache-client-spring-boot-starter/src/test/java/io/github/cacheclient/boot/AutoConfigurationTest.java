@@ -11,7 +11,7 @@ import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.TtlJitter;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.testkit.RedisServer;
 import java.lang.reflect.Type;
 import java.time.Duration;

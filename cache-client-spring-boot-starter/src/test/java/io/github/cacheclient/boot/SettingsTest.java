@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.read.ClientConfig;
+import io.github.cacheclient.internal.client.ClientConfig;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheClientBuilder;
-import io.github.cacheclient.internal.read.ClientConfig;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.testkit.RedisServer;
 import java.io.IOException;
 import java.util.Map;

@@ -2,11 +2,11 @@ package io.github.cacheclient.internal.local;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.github.cacheclient.internal.format.Copies;
+import io.github.cacheclient.internal.format.Stored;
+import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.redis.Key;
-import io.github.cacheclient.internal.redis.Tracking;
-import io.github.cacheclient.internal.value.Copies;
-import io.github.cacheclient.internal.value.Stored;
-import io.github.cacheclient.internal.value.ValueType;
+import io.github.cacheclient.internal.redis.node.Tracking;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -75,7 +75,7 @@ public final class LocalTier {
 
     /** The source of a caller's own copies of the value, which yields null for "no such row"; null on a miss. */
     @SuppressWarnings("unchecked") // An entry serves only the type that filled it.
-    public <V> @Nullable Supplier<@Nullable V> get(Object name, ValueType<V> type) {
+    public <V> @Nullable Supplier<@Nullable V> get(Object name, StoredFormat<V> type) {
         long now = System.nanoTime();
         Entry entry = entries.getIfPresent(name);
         return entry != null && entry.serves(type, now) ? (Supplier<@Nullable V>) entry.copies : null;
@@ -86,7 +86,7 @@ public final class LocalTier {
     }
 
     /** Call before asking Redis. Returns the placeholder to {@link #fill} or {@link #cancel}, if the key may be kept. */
-    public @Nullable Entry reserve(Key key, ValueType<?> type, @Nullable Tracking tracking) {
+    public @Nullable Entry reserve(Key key, StoredFormat<?> type, @Nullable Tracking tracking) {
         long now = System.nanoTime();
         if (tracking == null || !tracking.proven(now) || !key.startsWith(prefix)) {
             return null;
@@ -108,7 +108,13 @@ public final class LocalTier {
      * @param ttlMillis the key's PTTL, asked at {@code askedAt}
      */
     public <V> @Nullable V fill(
-            Key key, Entry placeholder, ValueType<V> type, Stored<V> stored, int bytes, long ttlMillis, long askedAt) {
+            Key key,
+            Entry placeholder,
+            StoredFormat<V> type,
+            Stored<V> stored,
+            int bytes,
+            long ttlMillis,
+            long askedAt) {
         long fresh = Math.min(stored.expireAt() - System.currentTimeMillis(), LONGEST_MILLIS);
         long life = ttlMillis == -1 ? fresh : Math.min(ttlMillis, fresh);
         if (life <= 0) {
@@ -148,13 +154,13 @@ public final class LocalTier {
     /** A value or, without a type, a placeholder. Compared by identity. */
     public static final class Entry {
         private final Tracking tracking;
-        private final @Nullable ValueType<?> type;
+        private final @Nullable StoredFormat<?> type;
         private final Supplier<?> copies;
         private final int heapBytes;
         private final long expiresAt;
 
         private Entry(
-                Tracking tracking, @Nullable ValueType<?> type, Supplier<?> copies, int heapBytes, long expiresAt) {
+                Tracking tracking, @Nullable StoredFormat<?> type, Supplier<?> copies, int heapBytes, long expiresAt) {
             this.tracking = tracking;
             this.type = type;
             this.copies = copies;
@@ -162,7 +168,7 @@ public final class LocalTier {
             this.expiresAt = expiresAt;
         }
 
-        private boolean serves(ValueType<?> wanted, long now) {
+        private boolean serves(StoredFormat<?> wanted, long now) {
             return type == wanted && expiresAt - now > 0 && tracking.proven(now);
         }
     }

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.read;
 
+import io.github.cacheclient.internal.region.Arguments;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's loader, of one id or of many, in the one shape that the read path calls. */
 @FunctionalInterface
-interface Loader<ID, V> {
+public interface Loader<ID, V> {
 
     /** Returns a value for each id, in order; null where there is no row. */
     List<@Nullable V> load(List<ID> ids);

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the cached value
  */
 public final class Lookup<V> {
-    private final Query<Object, V> query;
-    private final Want<Object, V> want;
-    private final Loads loads;
+    private final Read<Object, V> query;
+    private final KeyRead<Object, V> want;
+    private final LoadStep loads;
     private final boolean hit;
 
-    Lookup(Query<Object, V> query, Want<Object, V> want, Loads loads) {
+    public Lookup(Read<Object, V> query, KeyRead<Object, V> want, LoadStep loads) {
         this.query = query;
         this.want = want;
         this.loads = loads;
-        this.hit = want.step == Want.Step.DONE;
+        this.hit = want.step == KeyRead.Step.DONE;
     }
 
     public boolean hit() {
@@ -35,7 +35,7 @@ public final class Lookup<V> {
 
     /** After a miss, stores what was loaded since, unless the key has been evicted or written. From any one thread. */
     public void fill(@Nullable V value) {
-        if (want.step == Want.Step.LOAD) {
+        if (want.step == KeyRead.Step.LOAD) {
             loads.store(query, List.of(want), Collections.singletonList(value));
         }
     }

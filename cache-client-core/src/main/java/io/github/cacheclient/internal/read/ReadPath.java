@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.read;
 
-import io.github.cacheclient.internal.read.Want.Step;
+import io.github.cacheclient.internal.read.KeyRead.Step;
+import io.github.cacheclient.internal.tx.Transactions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -24,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Without Redis.</b> An id that Redis fails once goes on offline: its load is shared by key within this JVM, under
  * the same cap, and the call does not wait for Redis again.
  */
-final class ReadPath {
-    private final Fetches fetches;
-    private final Claims claims;
-    private final Loads loads;
-    private final Waits waits;
+public final class ReadPath {
+    private final FetchStep fetches;
+    private final ClaimStep claims;
+    private final LoadStep loads;
+    private final WaitStep waits;
     private final Transactions transactions;
 
-    ReadPath(Fetches fetches, Claims claims, Loads loads, Waits waits, Transactions transactions) {
+    public ReadPath(FetchStep fetches, ClaimStep claims, LoadStep loads, WaitStep waits, Transactions transactions) {
         this.fetches = fetches;
         this.claims = claims;
         this.loads = loads;
@@ -40,11 +41,11 @@ final class ReadPath {
     }
 
     /** Answers each want, or throws. A lookup's misses are left claimed, for its caller to load. */
-    <ID, V> void read(Query<ID, V> query, List<Want<ID, V>> wants) {
+    public <ID, V> void read(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
         query.transaction = transactions.current();
-        List<Want<ID, V>> remote = new ArrayList<>(wants.size());
-        for (Want<ID, V> want : wants) {
-            Supplier<@Nullable V> copies = Fetches.fromLocalTier(query, want.id);
+        List<KeyRead<ID, V>> remote = new ArrayList<>(wants.size());
+        for (KeyRead<ID, V> want : wants) {
+            Supplier<@Nullable V> copies = FetchStep.fromLocalTier(query, want.id);
             if (copies == null) {
                 remote.add(want);
             } else {
@@ -55,25 +56,25 @@ final class ReadPath {
     }
 
     /** As {@link #read} for one id. A local hit makes no key, which would cost as much as the rest of it. */
-    <ID, V> @Nullable V readOne(Query<ID, V> query, ID id) {
+    public <ID, V> @Nullable V readOne(Read<ID, V> query, ID id) {
         query.transaction = transactions.current();
-        Supplier<@Nullable V> copies = Fetches.fromLocalTier(query, id);
+        Supplier<@Nullable V> copies = FetchStep.fromLocalTier(query, id);
         if (copies != null) {
             return copies.get();
         }
-        Want<ID, V> want = new Want<>(id, query.region.key(id));
+        KeyRead<ID, V> want = new KeyRead<>(id, query.region.key(id));
         readRemote(query, List.of(want));
         return want.value;
     }
 
-    private <ID, V> void readRemote(Query<ID, V> query, List<Want<ID, V>> wants) {
+    private <ID, V> void readRemote(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
         if (!fetches.first(query, wants)) {
             resolve(query, wants);
         }
     }
 
-    private <ID, V> void resolve(Query<ID, V> query, List<Want<ID, V>> wants) {
-        List<Want<ID, V>> open = where(wants, want -> want.step != Step.DONE);
+    private <ID, V> void resolve(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
+        List<KeyRead<ID, V>> open = where(wants, want -> want.step != Step.DONE);
         try {
             while (true) {
                 claims.claim(query, open);

@@ -3,13 +3,18 @@ package io.github.cacheclient.internal.read;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.internal.lease.LeasedLoads;
+import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
-import io.github.cacheclient.internal.redis.Op;
-import io.github.cacheclient.internal.redis.Redis;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
+import io.github.cacheclient.internal.redis.node.PendingReply;
+import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.region.Backoff;
+import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.internal.region.Keyspace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +33,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * for the key and, if it goes on, for the region.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A lock is freed without waiting.
-final class Rebuilds {
+public final class Rebuilds {
     private static final Logger log = LoggerFactory.getLogger(Rebuilds.class);
 
     /** How soon to try again when no load was tried: the executor was full, or another instance has the lock. */
@@ -36,14 +41,20 @@ final class Rebuilds {
 
     private final Redis redis;
     private final Keys keys;
-    private final Flights flights;
-    private final Loads loads;
+    private final LeasedLoads flights;
+    private final LoadStep loads;
     private final RebuildExecutor executor;
     private final TaskDecorator decorator;
     private final Cache<Key, Backoff> turns =
             Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
 
-    Rebuilds(Redis redis, Keys keys, Flights flights, Loads loads, RebuildExecutor executor, TaskDecorator decorator) {
+    public Rebuilds(
+            Redis redis,
+            Keys keys,
+            LeasedLoads flights,
+            LoadStep loads,
+            RebuildExecutor executor,
+            TaskDecorator decorator) {
         this.redis = redis;
         this.keys = keys;
         this.flights = flights;
@@ -56,16 +67,16 @@ final class Rebuilds {
      * Starts one rebuild for those of the keys that this JVM is neither rebuilding nor backing off from. A warm-up runs
      * it itself, since it would outrun any executor's queue.
      */
-    <ID, V> void start(Query<ID, V> query, List<Want<ID, V>> stale) {
-        Region region = query.region;
+    <ID, V> void start(Read<ID, V> query, List<KeyRead<ID, V>> stale) {
+        Keyspace region = query.region;
         if (!region.rebuilds.isOver()) {
             return;
         }
         List<Job<ID, V>> jobs = new ArrayList<>();
-        for (Want<ID, V> served : stale) {
+        for (KeyRead<ID, V> served : stale) {
             Backoff turn = turns.get(served.key, unused -> new Backoff(0, 1_000, 30_000));
             if (turn.claim(region.settings.loadTimeout().toMillis())) {
-                Want<ID, V> want = query.warmUp ? served : new Want<>(served.id, served.key);
+                KeyRead<ID, V> want = query.warmUp ? served : new KeyRead<>(served.id, served.key);
                 want.fence = served.seen;
                 jobs.add(new Job<>(want, keys.own("lock:" + want.key.text()), turn));
             }
@@ -77,7 +88,7 @@ final class Rebuilds {
             run(query, jobs);
             return;
         }
-        Query<ID, V> detached = query.detached(ids -> {
+        Read<ID, V> detached = query.detached(ids -> {
             List<@Nullable V> values = Objects.requireNonNull(query.loader).load(ids);
             jobs.forEach(job -> dropIfIdChanged(region, job.want));
             return values;
@@ -94,14 +105,14 @@ final class Rebuilds {
      * The caller has moved on, and may have reused a mutable id, whose row would now be another key's. The old value then
      * goes unreplaced, and the next read loads on its own thread.
      */
-    private void dropIfIdChanged(Region region, Want<?, ?> want) {
+    private void dropIfIdChanged(Keyspace region, KeyRead<?, ?> want) {
         if (want.fence != null && !region.idText(want.key).equals(String.valueOf(want.id))) {
             redis.send(Request.of(Script.DELETE_IF, want.key, want.fence));
             want.fence = null;
         }
     }
 
-    private <ID, V> void runInBackground(Query<ID, V> query, List<Job<ID, V>> jobs) {
+    private <ID, V> void runInBackground(Read<ID, V> query, List<Job<ID, V>> jobs) {
         try {
             run(query, jobs);
         } catch (Throwable e) {
@@ -116,9 +127,9 @@ final class Rebuilds {
         }
     }
 
-    private <ID, V> void run(Query<ID, V> query, List<Job<ID, V>> jobs) {
-        Region region = query.region;
-        List<Flight> locks = new ArrayList<>();
+    private <ID, V> void run(Read<ID, V> query, List<Job<ID, V>> jobs) {
+        Keyspace region = query.region;
+        List<SharedLoad> locks = new ArrayList<>();
         List<Job<ID, V>> due = List.of();
         try {
             // An executor may run the task on its caller's thread, inside a transaction whose rows must not be stored.
@@ -151,7 +162,7 @@ final class Rebuilds {
     }
 
     /** Returns the jobs whose lock it won, and adds to {@code locks} all that it tried. */
-    private <ID, V> List<Job<ID, V>> lock(Region region, List<Job<ID, V>> jobs, List<Flight> locks) {
+    private <ID, V> List<Job<ID, V>> lock(Keyspace region, List<Job<ID, V>> jobs, List<SharedLoad> locks) {
         long since = System.nanoTime();
         jobs.forEach(job -> locks.add(flights.open(job.lockKey, region)));
         List<CompletableFuture<Boolean>> tries =
@@ -166,14 +177,14 @@ final class Rebuilds {
     }
 
     /** Another instance may have rebuilt a key between the caller's read and our lock. */
-    private <ID, V> List<Job<ID, V>> unchanged(Region region, List<Job<ID, V>> jobs) {
+    private <ID, V> List<Job<ID, V>> unchanged(Keyspace region, List<Job<ID, V>> jobs) {
         long since = System.nanoTime();
-        List<Op> reads = redis.sendAll(jobs.stream()
+        List<PendingReply> reads = redis.sendAll(jobs.stream()
                 .map(job -> Request.get(job.want.key, region.valueBytes(jobs.size())))
                 .toList());
         List<Job<ID, V>> same = new ArrayList<>();
         for (int i = 0; i < jobs.size(); i++) {
-            Want<ID, V> want = jobs.get(i).want;
+            KeyRead<ID, V> want = jobs.get(i).want;
             byte[] content = (byte[]) redis.await(reads.get(i), want.key, since);
             dropIfIdChanged(region, want);
             if (want.fence != null && Arrays.equals(want.fence, content)) {
@@ -183,5 +194,5 @@ final class Rebuilds {
         return same;
     }
 
-    private record Job<ID, V>(Want<ID, V> want, Key lockKey, Backoff turn) {}
+    private record Job<ID, V>(KeyRead<ID, V> want, Key lockKey, Backoff turn) {}
 }

@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tallies a warm-up, and logs its progress. */
-final class WarmUp {
+public final class WarmUp {
     private static final Logger log = LoggerFactory.getLogger(WarmUp.class);
     private static final long LOG_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -19,12 +19,12 @@ final class WarmUp {
     private long skipped;
     private long failed;
 
-    WarmUp(Object prefix) {
+    public WarmUp(Object prefix) {
         this.prefix = prefix;
     }
 
-    void add(List<? extends Want<?, ?>> chunk) {
-        for (Want<?, ?> want : chunk) {
+    public void add(List<? extends KeyRead<?, ?>> chunk) {
+        for (KeyRead<?, ?> want : chunk) {
             if (want.stored && want.value != null) {
                 loaded++;
             } else if (want.stored) {
@@ -40,7 +40,7 @@ final class WarmUp {
         }
     }
 
-    WarmUpResult finish() {
+    public WarmUpResult finish() {
         report("Warmed up");
         return new WarmUpResult(loaded, absent, skipped, failed);
     }

@@ -1,4 +1,4 @@
-/** The one read path, the writes beside it, and the doors onto both. */
+/** The one read path. */
 @NullMarked
 package io.github.cacheclient.internal.read;
 

@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param requests all that it takes; each is safe to repeat, in any order
  * @param wider what does the same for its whole prefix, should the queue be full; it yields null if none is known
  */
-public record Eviction(Key key, List<Request> requests, Supplier<@Nullable Sweep> wider) {}
+public record Eviction(Key key, List<Request> requests, Supplier<@Nullable PrefixClear> wider) {}

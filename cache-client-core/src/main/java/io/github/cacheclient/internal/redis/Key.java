@@ -6,11 +6,11 @@ import org.springframework.data.redis.connection.ClusterSlotHashUtil;
 
 /** A Redis key, or the start of one. Keys are equal when their serialized bytes are. */
 public final class Key {
-    static final int SLOTS = 16_384;
+    public static final int SLOTS = 16_384;
 
     private static final int SHOWN_CHARS = 200;
 
-    final byte[] bytes;
+    public final byte[] bytes;
     private final String text;
     private int hash;
 
@@ -20,7 +20,7 @@ public final class Key {
     }
 
     /** A key as Redis reported it. */
-    Key(byte[] bytes) {
+    public Key(byte[] bytes) {
         this(Replies.text(bytes), bytes);
     }
 
@@ -38,14 +38,14 @@ public final class Key {
         return bytes.length >= length && Arrays.equals(bytes, 0, length, prefix.bytes, 0, length);
     }
 
-    Key plus(String suffix) {
+    public Key plus(String suffix) {
         byte[] end = Request.bytes(suffix);
         byte[] whole = Arrays.copyOf(bytes, bytes.length + end.length);
         System.arraycopy(end, 0, whole, bytes.length, end.length);
         return new Key(text + suffix, whole);
     }
 
-    int slot() {
+    public int slot() {
         return ClusterSlotHashUtil.calculateSlot(bytes);
     }
 

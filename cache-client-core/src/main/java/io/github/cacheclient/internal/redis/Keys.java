@@ -64,7 +64,7 @@ public final class Keys {
     }
 
     /** A hash tag, of four characters in braces, that puts a key in {@code slot}. */
-    static String tag(int slot) {
+    public static String tag(int slot) {
         return "{" + Integer.toString(Tags.BY_SLOT[slot], Character.MAX_RADIX) + "}";
     }
 

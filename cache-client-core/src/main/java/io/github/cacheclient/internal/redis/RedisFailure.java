@@ -21,24 +21,24 @@ public final class RedisFailure extends RuntimeException {
     }
 
     /** Redis answered with an error, so the request had no effect. */
-    static RedisFailure refusal(String error) {
+    public static RedisFailure refusal(String error) {
         String message = withoutArguments(error);
         String code = codeIn(message);
         return new RedisFailure(code == null ? "ERR" : code, message);
     }
 
     /** The request was never sent. */
-    static RedisFailure unsent(String why) {
+    public static RedisFailure unsent(String why) {
         return new RedisFailure("UNSENT", why);
     }
 
     /** No answer came, so the request may yet take effect. */
-    static RedisFailure unanswered(String why) {
+    public static RedisFailure unanswered(String why) {
         return new RedisFailure("", why);
     }
 
     /** Keeps a failure of ours; any other is the connection's, so the outcome is unknown. */
-    static RedisFailure of(Throwable failure) {
+    public static RedisFailure of(Throwable failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         return cause instanceof RedisFailure known ? known : unanswered(withoutArguments(cause.toString()));
     }
@@ -48,7 +48,7 @@ public final class RedisFailure extends RuntimeException {
         return error.split(", with args", 2)[0];
     }
 
-    static @Nullable String codeIn(String message) {
+    public static @Nullable String codeIn(String message) {
         Matcher code = CODE.matcher(message);
         return code.find() ? code.group() : null;
     }
@@ -57,11 +57,11 @@ public final class RedisFailure extends RuntimeException {
         return code.isEmpty();
     }
 
-    boolean is(String errorCode) {
+    public boolean is(String errorCode) {
         return code.equals(errorCode);
     }
 
-    String reason() {
+    public String reason() {
         return String.valueOf(getMessage());
     }
 }

@@ -21,7 +21,7 @@ public final class Replies {
         return reply == null ? "" : new String((byte[]) reply, StandardCharsets.UTF_8);
     }
 
-    static List<?> list(@Nullable Object reply) {
+    public static List<?> list(@Nullable Object reply) {
         return reply == null ? List.of() : (List<?>) reply;
     }
 }

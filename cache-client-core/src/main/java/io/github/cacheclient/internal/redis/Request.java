@@ -6,18 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One command or script call. Immutable, so it can be sent again. Its first key decides the node. */
 public final class Request {
-    static final String GET = "GET";
+    public static final String GET = "GET";
 
-    final String command;
-    final @Nullable Script script;
-    final @Nullable Key key;
-    final byte[][] args;
+    public final String command;
+    public final @Nullable Script script;
+    public final @Nullable Key key;
+    public final byte[][] args;
 
     /** About how many bytes it moves, out and back. */
-    final int weight;
+    public final int weight;
 
     /** Whether it was made by {@link #get}. */
-    final boolean shareable;
+    public final boolean shareable;
 
     private Request(String command, @Nullable Script script, int replyBytes, Object... parts) {
         this.command = command;
@@ -48,12 +48,12 @@ public final class Request {
     }
 
     /** Whether it does the same to two keys, and may do so to the second and then to the first. */
-    boolean isDivisible() {
+    public boolean isDivisible() {
         return (script == Script.EVICT || script == Script.FILTER_ADD) && !Arrays.equals(args[0], args[1]);
     }
 
     /** A divisible request for one of its keys. */
-    Request onlyFor(int keyIndex) {
+    public Request onlyFor(int keyIndex) {
         Object[] parts = Arrays.copyOf(args, args.length, Object[].class);
         Arrays.fill(parts, 0, 2, new Key(args[keyIndex]));
         return new Request(command, script, 0, parts);

@@ -23,9 +23,9 @@ public enum Script {
     FILTER_UPLOAD(1),
     FILTER_SWAP(3);
 
-    final int keyCount;
-    final String source;
-    final String sha;
+    public final int keyCount;
+    public final String source;
+    public final String sha;
 
     Script(int keyCount) {
         String path = "io/github/cacheclient/lua/" + name().toLowerCase(Locale.ROOT) + ".lua";

@@ -22,10 +22,10 @@ public final class Threads {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(named("timer"));
     private final ExecutorService blocking = pool("worker", 64);
 
-    Threads() {}
+    public Threads() {}
 
     /** A pool with no queue, whose idle threads end. */
-    static ExecutorService pool(String name, int maxThreads) {
+    public static ExecutorService pool(String name, int maxThreads) {
         return new ThreadPoolExecutor(0, maxThreads, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
     }
 
@@ -40,12 +40,12 @@ public final class Threads {
         timer.scheduleWithFixedDelay(() -> logged(task), period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    void after(Duration delay, Runnable task) {
+    public void after(Duration delay, Runnable task) {
         timer.schedule(() -> logged(task), delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Starts a blocking task, unless the one that {@code running} stands for has not ended, or no thread is free. */
-    void startOnce(AtomicBoolean running, Runnable task) {
+    public void startOnce(AtomicBoolean running, Runnable task) {
         if (running.compareAndSet(false, true)) {
             try {
                 blocking.execute(() -> {
@@ -66,7 +66,7 @@ public final class Threads {
         }
     }
 
-    void close() {
+    public void close() {
         timer.shutdownNow();
         blocking.shutdownNow();
     }

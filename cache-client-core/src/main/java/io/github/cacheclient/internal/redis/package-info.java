@@ -1,4 +1,4 @@
-/** Reaches Redis within a bounded time, whatever its topology or health, and loses no eviction. */
+/** Keys, commands and their failures. */
 @NullMarked
 package io.github.cacheclient.internal.redis;
 

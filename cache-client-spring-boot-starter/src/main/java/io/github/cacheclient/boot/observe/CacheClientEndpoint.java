@@ -1,11 +1,11 @@
 package io.github.cacheclient.boot.observe;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.filter.FilterStatus;
-import io.github.cacheclient.internal.read.ClientConfig;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionState;
+import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.internal.region.Region;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -44,7 +44,7 @@ final class CacheClientEndpoint {
         return report;
     }
 
-    private Map<String, Object> describe(RegionState region) {
+    private Map<String, Object> describe(Region region) {
         RegionSettings settings = region.settings();
         Map<String, Object> report = new LinkedHashMap<>();
         report.computeIfAbsent("key-prefix", key -> region.keyPrefix());
@@ -71,7 +71,7 @@ final class CacheClientEndpoint {
         return report;
     }
 
-    private static Map<String, Object> localTier(RegionState region) {
+    private static Map<String, Object> localTier(Region region) {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("max-size", region.settings().localMaxBytes());
         report.put("entries", region.localSize());

@@ -1,6 +1,6 @@
 package io.github.cacheclient.boot.observe;
 
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.Supplier;

@@ -3,10 +3,10 @@ package io.github.cacheclient.boot.observe;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.internal.client.ClientStatus;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.filter.FilterStatus;
-import io.github.cacheclient.internal.read.ClientStatus;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionState;
+import io.github.cacheclient.internal.region.Region;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ final class ClientState {
     private final Optional<DefaultCacheClient> client;
 
     /** The only state that costs a call to Redis, however many gauges and scrapers ask. */
-    private final Cache<RegionState, FilterStatus> filters =
+    private final Cache<Region, FilterStatus> filters =
             Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
 
     ClientState(CacheClient bean) {
@@ -33,8 +33,8 @@ final class ClientState {
     }
 
     /** The status of a region that has a filter, at most ten seconds old. */
-    FilterStatus filterOf(RegionState region) {
-        return Objects.requireNonNull(filters.get(region, RegionState::filterStatus));
+    FilterStatus filterOf(Region region) {
+        return Objects.requireNonNull(filters.get(region, Region::filterStatus));
     }
 
     /** Boot leaves a status that it does not know out of the application's own, so DEGRADED takes nothing down. */
@@ -44,7 +44,7 @@ final class ClientState {
         }
         ClientStatus status = client.get().status();
         List<String> problems = new ArrayList<>(status.problems());
-        for (RegionState region : client.get().regions()) {
+        for (Region region : client.get().regions()) {
             String problem = region.localProblem();
             if (problem != null) {
                 problems.add("The local tier of region " + region.name() + " is bypassed: " + problem);

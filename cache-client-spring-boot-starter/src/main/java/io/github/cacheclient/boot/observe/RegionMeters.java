@@ -1,8 +1,8 @@
 package io.github.cacheclient.boot.observe;
 
 import io.github.cacheclient.internal.filter.FilterStatus;
-import io.github.cacheclient.internal.read.Count;
-import io.github.cacheclient.internal.read.RegionState;
+import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.internal.region.Region;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -15,14 +15,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One region's meters. They have the tag keys of Boot's own cache meters, as Prometheus demands of a shared name. */
-final class RegionMeters extends CacheMeterBinder<RegionState> {
+final class RegionMeters extends CacheMeterBinder<Region> {
     /** Starts the names that Micrometer does not define, so that no other binder's meter of another type has them. */
     static final String OURS = "cache.client.";
 
-    private final RegionState region;
+    private final Region region;
     private final ClientState state;
 
-    RegionMeters(RegionState region, ClientState state) {
+    RegionMeters(Region region, ClientState state) {
         super(region, region.name(), Tags.of("name", region.name(), "cache.manager", "cacheClient"));
         this.region = region;
         this.state = state;

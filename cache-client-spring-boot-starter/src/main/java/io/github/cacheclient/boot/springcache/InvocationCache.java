@@ -2,8 +2,8 @@ package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.internal.client.DefaultCacheRegion;
 import io.github.cacheclient.internal.read.Lookup;
-import io.github.cacheclient.internal.read.RegionView;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -23,7 +23,7 @@ import org.springframework.cache.support.SimpleValueWrapper;
  * three steps, and this object carries the fence from the first to the last, whichever thread that is on.
  */
 final class InvocationCache extends RegionCache {
-    private final RegionView<Object, Object> view;
+    private final DefaultCacheRegion<Object, Object> view;
     private final boolean cacheable;
     private final Supplier<Object> currentKey;
     private final Consumer<MethodRunner> runMethodBy;

@@ -1,7 +1,7 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.internal.read.DefaultCacheClient;
-import io.github.cacheclient.internal.read.RegionView;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.client.DefaultCacheRegion;
 import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -14,7 +14,7 @@ class RegionCache implements Cache {
     private final DefaultCacheClient client;
     private final String name;
     private final String keyPrefix;
-    private final Map<Type, RegionView<Object, Object>> views;
+    private final Map<Type, DefaultCacheRegion<Object, Object>> views;
 
     RegionCache(DefaultCacheClient client, String name, String keyPrefix) {
         this.client = client;
@@ -30,8 +30,8 @@ class RegionCache implements Cache {
         this.views = same.views;
     }
 
-    final RegionView<Object, Object> view(Type type) {
-        RegionView<Object, Object> view = views.get(type);
+    final DefaultCacheRegion<Object, Object> view(Type type) {
+        DefaultCacheRegion<Object, Object> view = views.get(type);
         return view != null ? view : views.computeIfAbsent(type, missing -> client.view(keyPrefix, missing));
     }
 

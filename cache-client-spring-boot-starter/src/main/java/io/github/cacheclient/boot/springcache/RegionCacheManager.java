@@ -1,8 +1,8 @@
 package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.CacheClient;
-import io.github.cacheclient.internal.read.ClientConfig;
-import io.github.cacheclient.internal.read.DefaultCacheClient;
+import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

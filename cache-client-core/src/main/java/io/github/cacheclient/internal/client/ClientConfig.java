@@ -1,0 +1,36 @@
+package io.github.cacheclient.internal.client;
+
+import io.github.cacheclient.CacheClientBuilder;
+import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.LockHelper;
+import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.TtlJitter;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+/** What the builder was given, already checked. Without a {@code rebuildExecutor} the client owns one. */
+public record ClientConfig(
+        StringRedisTemplate template,
+        RegionSettings defaults,
+        List<NamedRegion> regions,
+        Duration lease,
+        Duration redisTimeout,
+        Duration outageTtl,
+        boolean interop,
+        CacheCodec codec,
+        @Nullable RebuildExecutor rebuildExecutor,
+        LockHelper lockHelper,
+        TtlJitter ttlJitter,
+        TaskDecorator taskDecorator,
+        CacheClientBuilder.LoadObserver loadObserver) {
+
+    /** The name under which all prefixes that no region names are counted. */
+    public static final String UNNAMED = "default";
+
+    /** A prefix with settings of its own. */
+    public record NamedRegion(String name, String keyPrefix, RegionSettings settings) {}
+}

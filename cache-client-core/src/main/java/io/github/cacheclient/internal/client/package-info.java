@@ -1,0 +1,5 @@
+/** The API's implementations, and their assembly. */
+@NullMarked
+package io.github.cacheclient.internal.client;
+
+import org.jspecify.annotations.NullMarked;

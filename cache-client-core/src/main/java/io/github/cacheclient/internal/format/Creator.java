@@ -1,0 +1,145 @@
+package io.github.cacheclient.internal.format;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.cacheclient.internal.format.Layout.Slot;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds an instance from its stored fields: with a record's canonical constructor, else a {@code @JsonCreator} whose
+ * parameters all name fields, else the constructor without parameters, else with no constructor at all.
+ */
+final class Creator {
+    /** Stands for a null that was stored. A Java null is a member that was missing, and keeps the field's default. */
+    static final Object NULL = new Object();
+
+    private static final ClassValue<Creator> CREATORS = new ClassValue<>() {
+        @Override
+        protected Creator computeValue(Class<?> type) {
+            return choose(type);
+        }
+    };
+
+    private final Layout layout;
+    private final Slot[] slots;
+    private final @Nullable Executable executable;
+    private final int[] arguments;
+    private final int[] assigned;
+
+    private Creator(Layout layout, @Nullable Executable executable, int... arguments) {
+        this.layout = layout;
+        this.slots = layout.stored().toArray(Slot[]::new);
+        this.executable = executable;
+        this.arguments = arguments;
+        this.assigned = IntStream.range(0, slots.length)
+                .filter(position -> Arrays.stream(arguments).noneMatch(argument -> argument == position))
+                .toArray();
+    }
+
+    static Creator of(Class<?> type) {
+        return CREATORS.get(type);
+    }
+
+    /** Whether every field is assigned directly, so that none of the class's own code sees or alters a value. */
+    boolean assignsAll() {
+        return arguments.length == 0 && !(executable instanceof Method);
+    }
+
+    /** Takes a value for each of {@link Layout#stored}. */
+    Object create(@Nullable Object[] values) {
+        Object instance = executable == null ? layout.allocator().newInstance() : call(executable, values);
+        for (int position : assigned) {
+            Object value = values[position];
+            if (value != null) {
+                slots[position].set(instance, value == NULL ? null : value);
+            }
+        }
+        return instance;
+    }
+
+    private Object call(Executable target, @Nullable Object[] values) {
+        @Nullable Object[] passed = new Object[arguments.length];
+        for (int i = 0; i < passed.length; i++) {
+            Object value = values[arguments[i]];
+            passed[i] = value != null && value != NULL ? value : zero(slots[arguments[i]].field());
+        }
+        try {
+            return target instanceof Method factory
+                    ? factory.invoke(null, passed)
+                    : ((Constructor<?>) target).newInstance(passed);
+        } catch (ReflectiveOperationException e) {
+            throw UnstorableValue.behind(e, "cannot be rebuilt, because " + target + " failed");
+        }
+    }
+
+    static @Nullable Object zero(Field field) {
+        return field.getType().isPrimitive() ? Array.get(Array.newInstance(field.getType(), 1), 0) : null;
+    }
+
+    private static Creator choose(Class<?> type) {
+        Layout layout = Layout.of(type).complete();
+        Creator chosen = new Creator(layout, null);
+        List<Executable> candidates = Stream.<Executable>concat(
+                        Arrays.stream(type.getDeclaredConstructors()),
+                        Arrays.stream(type.getDeclaredMethods()).filter(m -> Modifier.isStatic(m.getModifiers())))
+                .toList();
+        for (Executable candidate : candidates) {
+            int[] arguments = type.isRecord() ? canonical(type, candidate, layout) : annotated(candidate, layout);
+            if (arguments != null && candidate.trySetAccessible()) {
+                return new Creator(layout, candidate, arguments);
+            }
+            if (candidate instanceof Constructor && candidate.getParameterCount() == 0) {
+                chosen = candidate.trySetAccessible() ? new Creator(layout, candidate) : chosen;
+            }
+        }
+        return chosen;
+    }
+
+    private static int @Nullable [] canonical(Class<?> type, Executable candidate, Layout layout) {
+        List<RecordComponent> components = List.of(type.getRecordComponents());
+        Object[] types = components.stream().map(RecordComponent::getType).toArray();
+        return candidate instanceof Constructor && Arrays.equals(types, candidate.getParameterTypes())
+                ? components.stream()
+                        .mapToInt(component -> layout.positions().getOrDefault(component.getName(), -1))
+                        .toArray()
+                : null;
+    }
+
+    private static int @Nullable [] annotated(Executable candidate, Layout layout) {
+        JsonCreator creator = candidate.getAnnotation(JsonCreator.class);
+        if (creator == null || creator.mode() == JsonCreator.Mode.DISABLED) {
+            return null;
+        }
+        int[] arguments = Arrays.stream(candidate.getParameters())
+                .mapToInt(parameter -> IntStream.range(0, layout.stored().size())
+                        .filter(position -> feeds(layout.stored().get(position).field(), parameter))
+                        .findFirst()
+                        .orElse(-1))
+                .toArray();
+        return Arrays.stream(arguments).allMatch(position -> position >= 0) ? arguments : null;
+    }
+
+    private static boolean feeds(Field field, Parameter parameter) {
+        JsonProperty wanted = parameter.getAnnotation(JsonProperty.class);
+        JsonProperty offered = field.getAnnotation(JsonProperty.class);
+        boolean named = field.getName().equals(parameter.getName())
+                || (wanted != null && wanted.value().equals(field.getName()))
+                || (wanted != null
+                        && offered != null
+                        && !wanted.value().isEmpty()
+                        && wanted.value().equals(offered.value()));
+        return named && parameter.getType().isAssignableFrom(field.getType());
+    }
+}

@@ -1,0 +1,92 @@
+package io.github.cacheclient.internal.format;
+
+import io.github.cacheclient.internal.format.Layout.Slot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a value before a serializer does, and refuses what would send that into a loop or to the database. */
+final class GraphCheck {
+    static final int MAX_DEPTH = 200;
+
+    /** Every part takes two bytes or more. Counting stops a small graph that unfolds into a huge tree. */
+    private static final int MAX_PARTS = StoredFormat.MAX_BYTES / 2;
+
+    private final List<Object> ancestors = new ArrayList<>();
+    private long parts;
+
+    private GraphCheck() {}
+
+    /** Returns the value, or the entity behind it if it is a proxy. */
+    static Object check(Object value) {
+        new GraphCheck().visit(value);
+        return LazyState.loaded(value);
+    }
+
+    private void visit(@Nullable Object part) {
+        if (part == null || Scalars.isAlwaysImmutable(part.getClass())) {
+            return;
+        }
+        Object value = LazyState.loaded(part);
+        Kind kind = Kind.of(value.getClass());
+        if (kind == Kind.LEAF) {
+            return;
+        }
+        enter(value);
+        switch (kind) {
+            case BEAN -> visitFields(value);
+            case COLLECTION -> visitAll((Collection<?>) value);
+            case OPTIONAL -> visit(((Optional<?>) value).orElse(null));
+            case MAP -> {
+                visitAll(((Map<?, ?>) value).keySet());
+                visitAll(((Map<?, ?>) value).values());
+            }
+            default -> visitAll(value instanceof Object[] array ? Arrays.asList(array) : List.of());
+        }
+        ancestors.remove(ancestors.size() - 1);
+    }
+
+    private void enter(Object value) {
+        for (Object ancestor : ancestors) {
+            if (ancestor == value) {
+                throw new UnstorableValue(
+                        "refers back to the " + value.getClass().getName()
+                                + " that holds it. Mark the back-reference transient, or cache a DTO");
+            }
+        }
+        if (ancestors.size() == MAX_DEPTH) {
+            throw new UnstorableValue("is nested more than " + MAX_DEPTH + " levels deep");
+        }
+        ancestors.add(value);
+    }
+
+    private void visitFields(Object bean) {
+        Layout layout = Layout.of(bean.getClass());
+        count(layout.stored().size());
+        for (Slot slot : layout.nested()) {
+            try {
+                visit(slot.get(bean));
+            } catch (UnstorableValue refusal) {
+                throw refusal.in(slot.name());
+            }
+        }
+    }
+
+    private void visitAll(Collection<?> elements) {
+        count(elements.size());
+        for (Object element : elements) {
+            visit(element);
+        }
+    }
+
+    private void count(int more) {
+        parts += more;
+        if (parts > MAX_PARTS) {
+            throw UnstorableValue.tooLarge();
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package io.github.cacheclient.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import cn.hutool.core.convert.Convert;
+import cn.hutool.json.JSONUtil;
+import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.internal.format.Layout.Slot;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the calls that a hand-written cache class makes, so that either reads what the other wrote. */
+final class HutoolBinding<V> implements CacheCodec.Binding<V>, StoredFormat.EnvelopeWriter {
+    private final Type type;
+    private final CacheCodec.Binding<V> jackson;
+
+    HutoolBinding(Type type) {
+        this.type = type;
+        this.jackson = new JacksonCodec().bind(type);
+    }
+
+    @Override
+    public byte[] encode(V given) {
+        Object value = GraphCheck.check(given);
+        byte[] json = write(value);
+        requireNoFieldLost(value, read(json));
+        return json;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public byte[] encodeExpiring(Object given, long expireAtMillis) {
+        encode((V) given);
+        return write(new Expiring(expireAtMillis, LazyState.loaded(given)));
+    }
+
+    /** Hutool may round a value, but it also skips without a word any field whose accessors it does not recognise. */
+    private static void requireNoFieldLost(@Nullable Object given, @Nullable Object back) {
+        if (given == null || back == null) {
+            return;
+        }
+        Object value = LazyState.loaded(given);
+        if (value instanceof Map<?, ?> map && back instanceof Map<?, ?> other) {
+            map.forEach((key, part) -> requireNoFieldLost(part, key == null ? null : other.get(key)));
+        } else if (value instanceof List<?> list && back instanceof List<?> other && list.size() == other.size()) {
+            Iterator<?> others = other.iterator();
+            list.forEach(part -> requireNoFieldLost(part, others.next()));
+        } else if (value.getClass() == back.getClass() && Kind.of(value.getClass()) == Kind.BEAN) {
+            for (Slot slot : Layout.of(value.getClass()).stored()) {
+                Object unset = Creator.zero(slot.field());
+                try {
+                    if (Objects.equals(unset, slot.get(back)) && !Objects.equals(unset, slot.get(value))) {
+                        throw new UnstorableValue(
+                                "would be lost by Hutool. Give it a getter and a setter, or mark it transient");
+                    }
+                    requireNoFieldLost(slot.get(value), slot.get(back));
+                } catch (UnstorableValue refusal) {
+                    throw refusal.in(slot.name());
+                }
+            }
+        }
+    }
+
+    @Override
+    public V decode(byte[] content, int offset, int length) {
+        byte[] json = Arrays.copyOfRange(content, offset, offset + length);
+        V value = writtenByDefaultCodec(json);
+        return value != null ? value : read(json);
+    }
+
+    /**
+     * While interop is being switched, instances of both kinds fill the same keys, and Hutool would misread the default
+     * codec's times and bytes without an error. Returns the value if that codec writes exactly this text for it and
+     * Hutool does not.
+     */
+    private @Nullable V writtenByDefaultCodec(byte[] json) {
+        try {
+            V value = jackson.decode(json, 0, json.length);
+            return value != null && Arrays.equals(jackson.encode(value), json) && !Arrays.equals(write(value), json)
+                    ? value
+                    : null;
+        } catch (UnstorableValue notItsText) {
+            return null;
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private V read(byte[] json) {
+        try {
+            return (V) Objects.requireNonNull(parse(new String(json, UTF_8)));
+        } catch (RuntimeException e) {
+            throw UnstorableValue.behind(e, "cannot be read back by Hutool");
+        }
+    }
+
+    private Object parse(String text) {
+        if (type == String.class && isBare(text)) {
+            return text;
+        }
+        String json = text.strip();
+        if (json.startsWith("{")) {
+            return JSONUtil.parseObj(json).toBean(type);
+        } else if (json.startsWith("[")) {
+            return JSONUtil.parseArray(json).toBean(type);
+        } else if (json.equals("null")) {
+            throw new UnstorableValue("is null");
+        }
+        return Convert.convert(type, JSONUtil.parseArray("[" + json + "]").get(0));
+    }
+
+    private static boolean isDocument(Object value) {
+        return value instanceof String text ? isBare(text) : Kind.of(value.getClass()) != Kind.LEAF;
+    }
+
+    /** Hutool stores a string without quotes. We add them where it would pass for an absence, a lease or quoted text. */
+    private static boolean isBare(String text) {
+        return !text.isEmpty() && text.charAt(0) > '"' && !text.equals("null");
+    }
+
+    /** What Hutool makes of a lone number or date depends on its version; inside an array it does not. */
+    private static String scalar(Object value) {
+        String array = JSONUtil.toJsonStr(List.of(value));
+        return array.substring(1, array.length() - 1);
+    }
+
+    private static byte[] write(Object value) {
+        try {
+            return (isDocument(value) ? JSONUtil.toJsonStr(value) : scalar(value)).getBytes(UTF_8);
+        } catch (RuntimeException e) {
+            throw UnstorableValue.behind(e, "cannot be written by Hutool");
+        }
+    }
+
+    /** The envelope as a bean, so that Hutool orders its members as it does for the hand-written one. */
+    public static final class Expiring {
+        public final long expireTime;
+        public final Object data;
+
+        Expiring(long expireTime, Object data) {
+            this.expireTime = expireTime;
+            this.data = data;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.github.cacheclient.internal.format;
+
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.introspect.AnnotatedField;
+import com.fasterxml.jackson.databind.introspect.AnnotationMap;
+import com.fasterxml.jackson.databind.introspect.TypeResolutionContext;
+import com.fasterxml.jackson.databind.type.ResolvedRecursiveType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import io.github.cacheclient.internal.format.Layout.Slot;
+import java.lang.annotation.Annotation;
+import java.util.List;
+
+/** A stored field as Jackson sees it, with the type variables of its class filled in. */
+record Property(Slot slot, SerializedString name, JavaType type, AnnotatedField member) {
+
+    static List<Property> of(JavaType bean, TypeFactory types) {
+        JavaType whole = unfolded(bean);
+        return Layout.of(bean.getRawClass()).stored().stream()
+                .map(slot -> of(slot, whole.findSuperType(slot.field().getDeclaringClass()), types))
+                .toList();
+    }
+
+    private static Property of(Slot slot, JavaType owner, TypeFactory types) {
+        AnnotationMap annotations = new AnnotationMap();
+        for (Annotation annotation : slot.field().getAnnotations()) {
+            annotations.add(annotation);
+        }
+        AnnotatedField member = new AnnotatedField(
+                new TypeResolutionContext.Basic(types, owner.getBindings()), slot.field(), annotations);
+        return new Property(slot, new SerializedString(slot.name()), unfolded(member.getType()), member);
+    }
+
+    /** In {@code Menu extends Tree<Menu>}, the argument is a placeholder that does not know its supertypes. */
+    private static JavaType unfolded(JavaType type) {
+        return type instanceof ResolvedRecursiveType recursive ? recursive.getSelfReferencedType() : type;
+    }
+}

@@ -1,0 +1,57 @@
+package io.github.cacheclient.internal.lease;
+
+import io.github.cacheclient.internal.redis.Request;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What stands in a key while it has no value. A lease says that someone is loading, and is worth waiting for. A marker
+ * blocks nobody, and only fences a write-back. Neither is JSON, and none is ever used twice.
+ */
+public final class Tokens {
+    private static final String LEASE = "!lease:";
+    private static final String MARKER = "!mark:";
+    private static final byte[] LEASE_BYTES = Request.bytes(LEASE);
+    private static final byte[] MARKER_BYTES = Request.bytes(MARKER);
+
+    private final String instance;
+    private final byte[] ownLease;
+    private final AtomicLong sequence = new AtomicLong();
+
+    public Tokens() {
+        byte[] random = new byte[12];
+        new SecureRandom().nextBytes(random);
+        this.instance = HexFormat.of().formatHex(random) + ":";
+        this.ownLease = Request.bytes(LEASE + instance);
+    }
+
+    String newLease() {
+        return LEASE + instance + sequence.incrementAndGet();
+    }
+
+    public String newMarker() {
+        return MARKER + instance + sequence.incrementAndGet();
+    }
+
+    public boolean isOwnLease(byte[] content) {
+        return startsWith(content, ownLease);
+    }
+
+    public static boolean isLease(byte[] content) {
+        return startsWith(content, LEASE_BYTES);
+    }
+
+    public static boolean isMarker(byte[] content) {
+        return startsWith(content, MARKER_BYTES);
+    }
+
+    public static boolean isToken(byte[] content) {
+        return content.length > 0 && content[0] == '!' && (isLease(content) || isMarker(content));
+    }
+
+    private static boolean startsWith(byte[] content, byte[] start) {
+        return content.length > start.length && Arrays.equals(content, 0, start.length, start, 0, start.length);
+    }
+}

@@ -1,0 +1,26 @@
+package io.github.cacheclient.internal.redis;
+
+import java.util.List;
+
+/**
+ * The removal of every string key under a prefix.
+ *
+ * @param patterns what to scan for, in order
+ * @param spared prefixes whose keys stay
+ * @param alongside evictions that are queued with it when it stands in for ones that did not fit the queue
+ */
+public record PrefixClear(Key prefix, List<byte[]> patterns, List<Key> spared, List<Eviction> alongside) {
+
+    /** Whether it removes {@code key}. */
+    public boolean covers(Key key) {
+        return key.startsWith(prefix) && !spares(key);
+    }
+
+    public PrefixClear along(List<Eviction> evictions) {
+        return new PrefixClear(prefix, patterns, spared, evictions);
+    }
+
+    public boolean spares(Key key) {
+        return spared.stream().anyMatch(key::startsWith);
+    }
+}

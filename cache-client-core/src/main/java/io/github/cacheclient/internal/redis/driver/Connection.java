@@ -1,0 +1,61 @@
+package io.github.cacheclient.internal.redis.driver;
+
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Request;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to one node. It never reconnects and never sends a command twice: a broken link is replaced. */
+public interface Connection {
+
+    /** Sends the calls together, without blocking. Each gets its reply or its failure once. */
+    void send(List<Call> calls);
+
+    /** How many sends may usefully be unanswered at once. */
+    int depth();
+
+    boolean isOpen();
+
+    /**
+     * Passes on the keys of each invalidation that Redis pushes; none means every key.
+     *
+     * @return false if the link cannot receive pushes
+     */
+    boolean onInvalidation(Consumer<List<?>> keys);
+
+    /** Calls {@code listener} as each large value of a reply arrives, if the link can tell. */
+    default void onProgress(Runnable listener) {}
+
+    void close();
+
+    /** Sends one request and blocks for its reply. */
+    default @Nullable Object call(Request request, Duration timeout) {
+        CompletableFuture<@Nullable Object> answer = new CompletableFuture<>();
+        send(List.of(new Call(request, false, (reply, failure) -> {
+            if (failure == null) {
+                answer.complete(reply);
+            } else {
+                answer.completeExceptionally(failure);
+            }
+        })));
+        try {
+            // Not orTimeout, whose scheduler thread would outlive the client.
+            return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw RedisFailure.of(e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw RedisFailure.of(e);
+        }
+    }
+
+    /** A request on its way. {@code asking} means that it follows a Cluster ASK redirection. */
+    record Call(Request request, boolean asking, BiConsumer<@Nullable Object, @Nullable RedisFailure> done) {}
+}
