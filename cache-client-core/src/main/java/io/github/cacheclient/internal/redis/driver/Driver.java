@@ -11,8 +11,9 @@ import org.springframework.util.ClassUtils;
 /** Finds the masters and connects to them. The blocking methods throw when they fail, and run on background threads. */
 public interface Driver {
 
-    static Driver of(RedisConnectionFactory factory, Keys keys, Duration connectTimeout) {
-        boolean lettuce = ClassUtils.isPresent("io.lettuce.core.RedisClient", Driver.class.getClassLoader())
+    static Driver of(RedisConnectionFactory factory, boolean useTemplate, Keys keys, Duration connectTimeout) {
+        boolean lettuce = !useTemplate
+                && ClassUtils.isPresent("io.lettuce.core.RedisClient", Driver.class.getClassLoader())
                 && factory instanceof LettuceConnectionFactory;
         return lettuce ? new LettuceDriver(factory, connectTimeout) : new TemplateDriver(factory, keys);
     }

@@ -1,8 +1,8 @@
 package io.github.cacheclient.internal.redis.driver;
 
+import io.github.cacheclient.internal.concurrent.Threads;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
-import io.github.cacheclient.internal.redis.Threads;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -1,16 +1,18 @@
 package io.github.cacheclient.internal.redis.node;
 
 import io.github.cacheclient.CacheClientException;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Threads;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.PrefixClear;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Request;
-import io.github.cacheclient.internal.redis.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,41 +27,32 @@ public final class Evictions {
     final EvictionQueue backlog = new EvictionQueue();
 
     private final Router router;
-    private final ReplyTimeout patience;
     private final Threads threads;
     private final PrefixScanner sweeper;
     private final AtomicBoolean replaying = new AtomicBoolean();
     private volatile long nextReplay = System.nanoTime();
 
-    Evictions(Router router, ReplyTimeout patience, Threads threads) {
+    Evictions(Router router, Threads threads) {
         this.router = router;
-        this.patience = patience;
         this.threads = threads;
-        this.sweeper = new PrefixScanner(router, patience, backlog);
+        this.sweeper = new PrefixScanner(router, backlog);
     }
 
-    /** Returns once each eviction is confirmed or queued. One that throws does not stop the others. */
-    public void apply(List<Eviction> evictions) {
-        if (evictions.isEmpty()) {
-            return;
-        }
-        long since = System.nanoTime();
-        evictions.forEach(this::remember);
-        List<List<PendingReply>> sent = evictions.stream().map(this::submit).toList();
-        router.flush();
-        CacheClientException problem = null;
-        for (int i = 0; i < sent.size(); i++) {
-            try {
-                if (!confirmed(sent.get(i), since)) {
-                    backlog.add(evictions.get(i));
-                }
-            } catch (CacheClientException e) {
-                problem = e;
+    /**
+     * Sends an eviction with the next flush. The future completes once it is confirmed or queued, and fails only with a
+     * {@link CacheClientException}: the key holds another type, or the queue is full.
+     */
+    CompletableFuture<@Nullable Void> apply(Eviction eviction) {
+        remember(eviction);
+        return submit(eviction).handle((reply, failure) -> {
+            if (failure != null && Futures.cause(failure) instanceof CacheClientException wrongType) {
+                throw wrongType;
             }
-        }
-        if (problem != null) {
-            throw problem;
-        }
+            if (failure != null) {
+                backlog.add(eviction);
+            }
+            return null;
+        });
     }
 
     /** Queues an eviction without trying it first, for a caller that has already waited for Redis in vain. */
@@ -100,16 +93,19 @@ public final class Evictions {
         return backlog.sweeps.size();
     }
 
-    private List<PendingReply> submit(Eviction eviction) {
-        List<PendingReply> ops =
-                eviction.requests().stream().map(PendingReply::new).toList();
-        ops.forEach(router::submit);
-        return ops;
+    private CompletableFuture<?> submit(Eviction eviction) {
+        List<PendingReply> replies = new ArrayList<>(eviction.requests().size());
+        for (Request request : eviction.requests()) {
+            PendingReply reply = new PendingReply(request);
+            replies.add(reply);
+            router.submit(reply);
+        }
+        return Futures.all(replies);
     }
 
-    private boolean confirmed(List<PendingReply> ops, long since) {
+    private static boolean confirmed(CompletableFuture<?> replies) {
         try {
-            ops.forEach(op -> patience.await(op, router.route(op.request.key), since));
+            PendingReply.resultOf(replies);
             return true;
         } catch (RedisFailure e) {
             return false;
@@ -153,17 +149,16 @@ public final class Evictions {
 
     /** Says whether Redis confirmed any of them. */
     private boolean replay(List<EvictionQueue.Queued> chunk) {
-        long since = System.nanoTime();
         // Only once while Redis refuses it, or its repeats would push every other write out of memory.
         chunk.stream().filter(queued -> !queued.tidying && !queued.failed).forEach(queued -> remember(queued.eviction));
-        List<List<PendingReply>> sent =
+        List<? extends CompletableFuture<?>> sent =
                 chunk.stream().map(queued -> submit(queued.eviction)).toList();
         router.flush();
         boolean any = false;
         for (int i = 0; i < sent.size(); i++) {
             EvictionQueue.Queued queued = chunk.get(i);
             try {
-                if (!confirmed(sent.get(i), since)) {
+                if (!confirmed(sent.get(i))) {
                     queued.failed = true;
                     continue;
                 }

@@ -81,6 +81,10 @@ final class Node {
 
     /** Queues a request for the next flush. */
     void submit(PendingReply op) {
+        if (op.node == null) {
+            site.replies().watch(op);
+        }
+        op.node = this;
         int serversBefore = servers;
         if (op.gate != null && op.gate.holds(op.key())) {
             op.completeExceptionally(RedisFailure.unsent("an eviction of the key is queued"));

@@ -1,8 +1,8 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.concurrent.Threads;
 import io.github.cacheclient.internal.redis.Invalidations;
 import io.github.cacheclient.internal.redis.Key;
-import io.github.cacheclient.internal.redis.Threads;
 import io.github.cacheclient.internal.redis.driver.Address;
 import io.github.cacheclient.internal.redis.driver.Driver;
 import java.time.Duration;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record NodeContext(
         Driver driver,
         Threads threads,
+        ReplyTimeout replies,
         Duration timeout,
         Duration connectTimeout,
         @Nullable Invalidations invalidations,

@@ -1,17 +1,28 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Request;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** A request that has been submitted, and its reply to come. */
+/** A request that has been submitted, and its reply to come. The reply times out by itself. */
 public final class PendingReply extends CompletableFuture<@Nullable Object> {
     final Request request;
 
     /** The queued evictions that must not hold the key; null for the evictions themselves. */
     final @Nullable EvictionQueue gate;
+
+    final long madeAt = System.nanoTime();
+
+    /** The node that it was last given to; null until it has been given to one. */
+    volatile @Nullable Node node;
+
+    /** When a pause of this JVM earned it a little more time, which happens only once. */
+    @Nullable
+    Long excusedAt;
 
     int redirections;
     boolean asking;
@@ -23,6 +34,20 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
     PendingReply(Request request, @Nullable EvictionQueue gate) {
         this.request = request;
         this.gate = gate;
+    }
+
+    /**
+     * Returns the result of a reply, or of a future made from replies, once it is done. An interrupt is kept for later,
+     * since the wait is short and an eviction must know its outcome.
+     *
+     * @throws RedisFailure if Redis refused or did not answer
+     */
+    public static <T> @Nullable T resultOf(CompletableFuture<T> reply) {
+        try {
+            return reply.join();
+        } catch (CompletionException failed) {
+            throw Futures.rethrow(Futures.cause(failed));
+        }
     }
 
     public Key key() {

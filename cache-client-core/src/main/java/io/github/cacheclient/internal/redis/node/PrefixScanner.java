@@ -16,12 +16,10 @@ final class PrefixScanner {
     private static final int PAGE = 1_000;
 
     private final Router router;
-    private final ReplyTimeout patience;
     private final EvictionQueue backlog;
 
-    PrefixScanner(Router router, ReplyTimeout patience, EvictionQueue backlog) {
+    PrefixScanner(Router router, EvictionQueue backlog) {
         this.router = router;
-        this.patience = patience;
         this.backlog = backlog;
     }
 
@@ -61,10 +59,9 @@ final class PrefixScanner {
                     new PendingReply(Request.of("SCAN", cursor, "MATCH", pattern, "COUNT", PAGE, "TYPE", "string"));
             node.submit(scan);
             node.pipeline.flush();
-            List<?> page = Replies.list(patience.await(scan, node, System.nanoTime()));
+            List<?> page = Replies.list(PendingReply.resultOf(scan));
             cursor = Replies.text(page.get(0));
 
-            long since = System.nanoTime();
             List<PendingReply> unlinks = new ArrayList<>();
             for (Object found : page.subList(1, page.size())) {
                 Key key = new Key((byte[]) found);
@@ -76,7 +73,7 @@ final class PrefixScanner {
             }
             node.pipeline.flush();
             for (PendingReply unlink : unlinks) {
-                removed += Replies.number(patience.await(unlink, node, since));
+                removed += Replies.number(PendingReply.resultOf(unlink));
             }
         } while (!cursor.equals("0"));
         return removed;

@@ -1,65 +1,85 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.CacheClientException;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Threads;
+import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Invalidations;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.RedisFailure;
-import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
-import io.github.cacheclient.internal.redis.Threads;
 import io.github.cacheclient.internal.redis.driver.Address;
 import io.github.cacheclient.internal.redis.driver.Driver;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /**
- * The client's one way to Redis. Sending never blocks, waiting is bounded, and a key with an eviction still queued
+ * The client's one way to Redis. Sending never blocks, every reply times out by itself, and a key with an eviction still queued
  * fails as if Redis were out of reach.
  */
 public final class Redis {
     private static final Logger log = LoggerFactory.getLogger(Redis.class);
-    private static final Duration TICK = Duration.ofMillis(25);
+    private static final Duration TICK = Duration.ofMillis(20);
     private static final Duration SHORTEST_CONNECT = Duration.ofSeconds(1);
     private static final Duration START_WAIT = Duration.ofSeconds(5);
     private static final Duration LAST_TRY = Duration.ofSeconds(2);
 
-    private final ThreadLocal<Boolean> gathering = ThreadLocal.withInitial(() -> false);
-    private final Threads threads = new Threads();
+    private static final ThreadLocal<Gathering> GATHERING = ThreadLocal.withInitial(Gathering::new);
+
+    public final Threads threads;
+    private final YieldBeforePark yields = new YieldBeforePark();
     private final Duration timeout;
     private final Driver driver;
     private final Router router;
-    private final ReplyTimeout patience;
+    private final ReplyTimeout replies;
     private final Evictions evictions;
     private final ServerClocks clocks;
 
     /** Connects, or finds that it cannot, within a few seconds. */
-    public Redis(RedisConnectionFactory factory, Keys keys, Duration timeout, @Nullable Invalidations invalidations) {
+    public Redis(
+            RedisConnectionFactory factory,
+            boolean useTemplate,
+            Keys keys,
+            Threads threads,
+            Duration timeout,
+            @Nullable Invalidations invalidations) {
         Duration connectTimeout = timeout.compareTo(SHORTEST_CONNECT) > 0 ? timeout : SHORTEST_CONNECT;
         Key canaries = keys.own("canary:" + UUID.randomUUID() + ":");
+        this.threads = threads;
         this.timeout = timeout;
-        this.driver = Driver.of(factory, keys, connectTimeout);
+        this.replies = new ReplyTimeout(timeout);
+        this.driver = Driver.of(factory, useTemplate, keys, connectTimeout);
         this.router = new Router(new NodeContext(
-                driver, threads, timeout, connectTimeout, invalidations, canaries, at -> canary(canaries, at)));
-        this.patience = new ReplyTimeout(timeout);
-        this.evictions = new Evictions(router, patience, threads);
+                driver,
+                threads,
+                replies,
+                timeout,
+                connectTimeout,
+                invalidations,
+                canaries,
+                at -> canary(canaries, at)));
+        this.evictions = new Evictions(router, threads);
         this.clocks = new ServerClocks(timeout);
-        threads.every(TICK, () -> {
-            long now = System.nanoTime();
-            router.tick(now);
-            evictions.tick(now);
-            patience.lingering.tick(now);
-        });
+        // These are separate tasks, so that one which throws holds up no other.
+        threads.every(Duration.ZERO, () -> replies.tick(System.nanoTime()));
+        threads.every(TICK, () -> router.tick(System.nanoTime()));
+        threads.every(TICK, () -> evictions.tick(System.nanoTime()));
+        threads.every(
+                TICK,
+                () -> yields.tick(System.nanoTime(), router.nodes().stream().allMatch(node -> node.pipeline.isNear())));
         waitUntil(router::isSettled, START_WAIT);
     }
 
@@ -68,78 +88,121 @@ public final class Redis {
     }
 
     public PendingReply send(Request request) {
-        PendingReply op = new PendingReply(request, evictions.backlog);
-        if (patience.lingering.isCrowded() || gathering.get()) {
-            router.submit(op);
-        } else {
-            router.send(op);
+        PendingReply reply = new PendingReply(request, evictions.backlog);
+        Node node = router.submit(reply);
+        if (node != null && !GATHERING.get().on) {
+            node.pipeline.flush();
         }
-        return op;
+        return reply;
     }
 
-    /** Sends all that {@code sender} sends on this thread in one round trip for each master. It must not wait. */
-    public void together(Runnable sender) {
-        gathering.set(true);
-        try {
-            sender.run();
-        } finally {
-            gathering.set(false);
-            router.flush();
+    /** Sends an eviction. See {@link Evictions#apply} for the outcome. */
+    public CompletableFuture<@Nullable Void> evict(Eviction eviction) {
+        CompletableFuture<@Nullable Void> applied = evictions.apply(eviction);
+        if (!GATHERING.get().on) {
+            flush();
         }
-    }
-
-    /** Sends the requests in one round trip for each master. */
-    public List<PendingReply> sendAll(List<Request> requests) {
-        if (requests.size() <= 1) {
-            return requests.isEmpty() ? List.of() : List.of(send(requests.get(0)));
-        }
-        List<PendingReply> ops = new ArrayList<>(requests.size());
-        for (Request request : requests) {
-            PendingReply op = new PendingReply(request, evictions.backlog);
-            ops.add(op);
-            router.submit(op);
-        }
-        router.flush();
-        return ops;
+        return applied;
     }
 
     /**
-     * Returns the reply to a request about {@code key}, or throws {@link RedisFailure}.
-     *
-     * @param since when it was sent; requests sent together share one timeout
+     * Holds back what {@code sender} sends on this thread, so that it shares one round trip for each master. The sender
+     * must not wait. Follow this with {@link #flush} or {@link #linger}.
      */
-    public <T> @Nullable T await(CompletableFuture<T> reply, Key key, long since) {
-        return patience.await(reply, router.route(key), since);
+    public <T> T gather(Supplier<T> sender) {
+        Gathering gathering = GATHERING.get();
+        boolean outer = gathering.on;
+        gathering.on = true;
+        try {
+            return sender.get();
+        } finally {
+            gathering.on = outer;
+        }
+    }
+
+    public void together(Runnable sender) {
+        gather(() -> {
+            sender.run();
+            return true;
+        });
+        flush();
+    }
+
+    public List<PendingReply> sendAll(List<Request> requests) {
+        List<PendingReply> sent = gather(() -> requests.stream().map(this::send).toList());
+        flush();
+        return sent;
+    }
+
+    public void evictAll(List<Eviction> all) {
+        await(gather(() -> Futures.all(all.stream().map(this::evict).toList())));
+    }
+
+    public void flush() {
+        router.flush();
+    }
+
+    /** Flushes for a thread that is about to park until {@code reply} is done, and may save it the parking. */
+    public void linger(Future<?> reply) {
+        yields.linger(reply, router);
+    }
+
+    /** Flushes, blocks until a future made from replies is done, and returns its {@link PendingReply#resultOf result}. */
+    public <T> @Nullable T await(CompletableFuture<T> reply) {
+        if (reply.isDone()) {
+            flush();
+        } else {
+            linger(reply);
+        }
+        return PendingReply.resultOf(reply);
     }
 
     /** Sends a request and awaits its reply. */
     public @Nullable Object call(Request request) {
-        long since = System.nanoTime();
-        return await(send(request), Objects.requireNonNull(request.key), since);
+        return await(send(request));
+    }
+
+    /** Gives work that somebody else does on {@code key} the timeout of a reply, and the failures of one. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the reply.
+    public PendingReply bound(Key key, CompletionStage<?> work) {
+        PendingReply reply = new PendingReply(Request.of("GET", key));
+        reply.node = router.route(key);
+        replies.watch(reply);
+        work.whenComplete((result, failure) -> {
+            if (failure == null) {
+                reply.complete(result);
+            } else {
+                Throwable cause = Futures.cause(failure);
+                reply.completeExceptionally(cause instanceof CacheClientException ? cause : RedisFailure.of(cause));
+            }
+        });
+        return reply;
     }
 
     /** Writes {@code key} and deletes {@code other}, now or never: see {@link Script#PUT}. */
-    public void put(Key key, Key other, byte[] content, long ttlMillis) {
-        try {
-            clocks.write(
-                    router.route(key),
-                    deadline -> Replies.number(call(Request.of(Script.PUT, key, other, content, ttlMillis, deadline))));
-        } catch (RedisFailure e) {
-            if (e.outcomeUnknown()) {
-                // A broken connection fails it before its deadline, so it can still land after the caller's eviction.
-                Request removal = Request.of(Script.EVICT, key, key);
-                threads.after(timeout, () -> evictions.tidy(key, removal));
-            }
-            throw e;
-        }
+    public CompletableFuture<@Nullable Void> put(Key key, Key other, byte[] content, long ttlMillis) {
+        return clocks.write(
+                        router.route(key),
+                        deadline -> send(Request.of(Script.PUT, key, other, content, ttlMillis, deadline)))
+                .whenComplete((written, failure) -> {
+                    if (failure != null
+                            && RedisFailure.of(failure).outcomeUnknown()
+                            && !(Futures.cause(failure) instanceof CacheClientException)) {
+                        // A broken connection fails it before its deadline, so it can still land after the caller's
+                        // eviction.
+                        Request removal = Request.of(Script.EVICT, key, key);
+                        threads.after(timeout, () -> evictions.tidy(key, removal));
+                    }
+                });
+    }
+
+    /** The time in epoch milliseconds by which the logical expiry of {@code key} is written and judged. */
+    public long clockMillis(Key key) {
+        return System.currentTimeMillis();
     }
 
     public Evictions evictions() {
         return evictions;
-    }
-
-    public Threads threads() {
-        return threads;
     }
 
     /** The id of the server process that holds {@code key}; empty if it is withheld or not known yet. */
@@ -184,8 +247,14 @@ public final class Redis {
                     evictions.pendingClears());
         }
         router.close();
+        replies.close();
         threads.close();
         driver.close();
+    }
+
+    /** A field, unlike a thread-local's value, can be reset without a call, which a full stack or heap could fail. */
+    private static final class Gathering {
+        boolean on;
     }
 
     private static void waitUntil(BooleanSupplier condition, Duration limit) {

@@ -1,79 +1,68 @@
 package io.github.cacheclient.internal.redis.node;
 
-import io.github.cacheclient.CacheClientException;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * WaitStep for replies. It gives up when the node has been silent for the timeout; while replies to earlier requests keep
- * coming, it waits up to ten times that. An interrupt is kept for later, since the wait is short and an eviction must
- * know its outcome.
+ * Fails each reply that is overdue, so that nobody who waits for one needs a timeout of their own.
+ *
+ * <p>A reply is overdue when its node has been silent for the timeout. While replies to earlier requests keep coming,
+ * it gets up to ten times that. A request that times out while it is still queued is dropped unsent, or a slow
+ * connection would fall ever further behind.
  */
 final class ReplyTimeout {
     private static final int BUSY_TIMEOUTS = 10;
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
-    final YieldBeforePark lingering = new YieldBeforePark();
-
+    private final Queue<PendingReply> pending = new ConcurrentLinkedQueue<>();
     private final long timeout;
     private final RedisFailure timedOut;
+    private long lastTick = System.nanoTime();
+    private volatile boolean closed;
 
     ReplyTimeout(Duration timeout) {
         this.timeout = timeout.toNanos();
         this.timedOut = RedisFailure.unanswered("no reply within " + timeout.toMillis() + " ms");
     }
 
-    /**
-     * Returns the reply, or throws {@link RedisFailure}.
-     *
-     * @param since when the request was sent; requests sent together share it, and so share one timeout
-     */
-    <T> @Nullable T await(CompletableFuture<T> reply, @Nullable Node node, long since) {
-        if (!reply.isDone() && node != null) {
-            lingering.linger(reply, node.pipeline);
+    void watch(PendingReply reply) {
+        pending.add(reply);
+        if (closed) {
+            close();
         }
-        boolean interrupted = false;
-        boolean excused = false;
-        long limit = since + timeout;
-        try {
-            while (true) {
-                long left = reply.isDone() ? 0 : limit - System.nanoTime();
-                try {
-                    return reply.get(left, TimeUnit.NANOSECONDS);
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                } catch (TimeoutException e) {
-                    long now = System.nanoTime();
-                    long silentUntil = node == null ? now : node.pipeline.lastReply() + timeout;
-                    if (silentUntil - now > 0 && now - since < BUSY_TIMEOUTS * timeout) {
-                        limit = silentUntil;
-                    } else if (left > 0 && now - limit > PAUSE_NANOS && !excused) {
-                        // We overslept, so this JVM was paused, and the reply may be lying in the socket.
-                        excused = true;
-                        limit = now + PAUSE_NANOS;
-                    } else {
-                        if (reply instanceof PendingReply) {
-                            // If it is still queued it is dropped, or a slow link would fall ever further behind.
-                            reply.completeExceptionally(timedOut);
-                        }
-                        throw timedOut;
-                    }
-                } catch (ExecutionException | CancellationException e) {
-                    throw e.getCause() instanceof CacheClientException wrongType
-                            ? new CacheClientException(String.valueOf(wrongType.getMessage()), null)
-                            : RedisFailure.of(e);
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+    }
+
+    void tick(long now) {
+        boolean paused = now - lastTick > PAUSE_NANOS;
+        lastTick = now;
+        pending.removeIf(reply -> reply.isDone() || expire(reply, now, paused));
+    }
+
+    /** Fails the reply if it is overdue, and says whether it was. */
+    private boolean expire(PendingReply reply, long now, boolean paused) {
+        if (paused && reply.excusedAt == null) {
+            // This JVM stood still, so the reply may be lying in the socket.
+            reply.excusedAt = now;
+        }
+        long age = now - reply.madeAt;
+        if (age < timeout || (reply.excusedAt != null && now - reply.excusedAt < PAUSE_NANOS)) {
+            return false;
+        }
+        Node node = reply.node;
+        if (node != null && now - node.pipeline.lastReply() < timeout && age < BUSY_TIMEOUTS * timeout) {
+            return false;
+        }
+        reply.completeExceptionally(timedOut);
+        return true;
+    }
+
+    /** Fails what is pending, and all that comes later, since no tick will. */
+    void close() {
+        closed = true;
+        for (PendingReply reply = pending.poll(); reply != null; reply = pending.poll()) {
+            reply.completeExceptionally(RedisFailure.unanswered("the client has been closed"));
         }
     }
 }

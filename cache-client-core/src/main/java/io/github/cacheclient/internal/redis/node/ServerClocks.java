@@ -1,8 +1,11 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Replies;
 import java.time.Duration;
-import java.util.function.LongUnaryOperator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +21,25 @@ final class ServerClocks {
         this.timeoutMillis = timeout.toMillis();
     }
 
-    /** Calls {@code write} with a deadline; it returns the server's clock, negated if the deadline had passed. */
-    void write(@Nullable Node node, LongUnaryOperator write) {
-        for (int attempt = 0; node != null && attempt < ATTEMPTS; attempt++) {
-            Long offset = node.clockOffset;
-            long clock = write.applyAsLong(offset == null ? 0 : localMillis() + offset + timeoutMillis);
-            // Taken after the reply, so the estimate runs behind the server and a deadline is never too late.
-            node.clockOffset = Math.abs(clock) - localMillis();
-            if (clock > 0) {
-                return;
-            }
+    /** Calls {@code write} with a deadline. Its reply is the server's clock, negated if the deadline had passed. */
+    CompletableFuture<@Nullable Void> write(@Nullable Node node, LongFunction<PendingReply> write) {
+        return write(node, write, ATTEMPTS);
+    }
+
+    private CompletableFuture<@Nullable Void> write(
+            @Nullable Node node, LongFunction<PendingReply> write, int attempts) {
+        if (node == null || attempts == 0) {
+            return CompletableFuture.failedFuture(RedisFailure.unsent("the write did not reach Redis in time"));
         }
-        throw RedisFailure.unsent("the write did not reach Redis in time");
+        Long offset = node.clockOffset;
+        return write.apply(offset == null ? 0 : localMillis() + offset + timeoutMillis)
+                .thenCompose(reply -> {
+                    long clock = Replies.number(reply);
+                    // The offset is taken after the reply, so it runs behind the server and a deadline is never too
+                    // late.
+                    node.clockOffset = Math.abs(clock) - localMillis();
+                    return clock > 0 ? Futures.done() : write(node, write, attempts - 1);
+                });
     }
 
     private static long localMillis() {

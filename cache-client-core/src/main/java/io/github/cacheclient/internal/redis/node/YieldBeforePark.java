@@ -26,31 +26,30 @@ final class YieldBeforePark {
     private long lastTick = System.nanoTime();
     private volatile boolean crowded;
 
+    /** Whether every master has been seen to answer within a quarter of a millisecond. */
+    private volatile boolean near;
+
     /** Raced on purpose: a wrong guess costs one short spin. */
     private int lastCaller;
 
     private int waitsUntilSpinning;
     private int vainSpins;
 
-    /** Whether a request may be left unflushed: its caller flushes after a yield, if nobody else has. */
-    boolean isCrowded() {
-        return crowded;
-    }
-
-    void tick(long now) {
+    void tick(long now, boolean near) {
+        this.near = near;
         crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE;
         lastTick = now;
     }
 
     /** Returns soon, with the request flushed and perhaps answered. */
-    void linger(Future<?> reply, Pipeline pipeline) {
+    void linger(Future<?> reply, Router router) {
         if (crowded) {
             waits.increment();
-            yieldToCrowd(reply, pipeline);
+            yieldToCrowd(reply, router);
             return;
         }
-        pipeline.flush();
-        if (isAlone() && CORES > 1 && pipeline.isNear()) {
+        router.flush();
+        if (isAlone() && CORES > 1 && near) {
             spin(reply);
         } else {
             waits.increment();
@@ -59,11 +58,11 @@ final class YieldBeforePark {
 
     /** The other callers add their requests during the first yield, and run until the reply is there. */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding is only a shortcut; parking is what is relied on.
-    private void yieldToCrowd(Future<?> reply, Pipeline pipeline) {
+    private void yieldToCrowd(Future<?> reply, Router router) {
         for (int i = 0; i < YIELDS && !reply.isDone(); i++) {
             Thread.yield();
             if (!reply.isDone()) {
-                pipeline.flush();
+                router.flush();
             }
         }
     }

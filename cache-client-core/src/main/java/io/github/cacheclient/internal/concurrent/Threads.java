@@ -1,0 +1,140 @@
+package io.github.cacheclient.internal.concurrent;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * The client's threads. The ticker and the timer never block, the workers connect and replay, and asynchronous calls
+ * resume on a pool of their own, so that no user code runs on a driver's I/O thread.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each task reports its own failure.
+public final class Threads implements Time {
+    private static final int ASYNC_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+
+    /** The pool starts this many more at most, to stand in for threads that a loader or a {@code join} holds. */
+    private static final int SPARE_ASYNC_THREADS = 256;
+
+    private static final int IDLE_SECONDS = 10;
+
+    private final Ticker ticker = new Ticker(named("ticker"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named("timer"));
+    private final ExecutorService workers = pool("worker", 64);
+    private final ForkJoinPool async = asyncPool(Thread.currentThread().getContextClassLoader());
+
+    public Threads() {
+        timer.setRemoveOnCancelPolicy(true);
+        timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
+        timer.allowCoreThreadTimeOut(true);
+        every(Duration.ofMillis(100), () -> {
+            // A full heap can end the timer's thread, and keep its replacement from starting.
+            if (!timer.getQueue().isEmpty()) {
+                timer.prestartCoreThread();
+            }
+        });
+    }
+
+    /** Returns a pool with no queue, whose idle threads end. */
+    public static ExecutorService pool(String name, int maxThreads) {
+        return new ThreadPoolExecutor(
+                0, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
+    }
+
+    private static ThreadFactory named(String name) {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("cache-client-" + name + "-");
+        threads.setDaemon(true);
+        return threads;
+    }
+
+    private static ForkJoinPool asyncPool(@Nullable ClassLoader applications) {
+        AtomicInteger started = new AtomicInteger();
+        ForkJoinPool.ForkJoinWorkerThreadFactory threads = pool -> {
+            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+            thread.setName("cache-client-async-" + started.incrementAndGet());
+            thread.setContextClassLoader(applications);
+            return thread;
+        };
+        int most = ASYNC_THREADS + SPARE_ASYNC_THREADS;
+        return new ForkJoinPool(
+                ASYNC_THREADS, threads, null, true, 0, most, 1, saturated -> true, IDLE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    @Override
+    public long nanos() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> sleep(long nanos) {
+        CompletableFuture<@Nullable Void> woken = new CompletableFuture<>();
+        Future<?> alarm = timer.schedule(() -> woken.complete(null), nanos, TimeUnit.NANOSECONDS);
+        woken.thenRun(() -> alarm.cancel(false));
+        return woken;
+    }
+
+    @Override
+    public void every(Duration period, Runnable task) {
+        ticker.add(period, true, task);
+    }
+
+    /** Runs a task that does not block, unless the client closes first. If the task throws, it runs again. */
+    public void after(Duration delay, Runnable task) {
+        ticker.add(delay, false, task);
+    }
+
+    /** Runs the next part of an asynchronous call. A call that outlasts the client ends on whichever thread woke it. */
+    public void resume(Runnable call) {
+        try {
+            async.execute(call);
+        } catch (RejectedExecutionException closed) {
+            call.run();
+        }
+    }
+
+    /** Starts a blocking task, unless the one that {@code running} stands for has not ended, or no thread is free. */
+    public void startOnce(AtomicBoolean running, Runnable task) {
+        if (!running.compareAndSet(false, true)) {
+            return;
+        }
+        boolean started = false;
+        try {
+            workers.execute(() -> {
+                try {
+                    task.run();
+                } catch (Throwable failure) {
+                    Ticker.report(failure);
+                } finally {
+                    running.set(false);
+                }
+            });
+            started = true;
+        } catch (RejectedExecutionException busy) {
+            // The caller asks again at its next tick.
+        } finally {
+            if (!started) {
+                running.set(false);
+            }
+        }
+    }
+
+    /** Ends the threads. The timer's stays for as long as a call in flight still has a deadline on it. */
+    public void close() {
+        ticker.close();
+        timer.setKeepAliveTime(50, TimeUnit.MILLISECONDS);
+        workers.shutdownNow();
+        async.shutdown();
+    }
+}
