@@ -1,5 +1,6 @@
 package io.github.cacheclient;
 
+import io.github.cacheclient.extension.ClientExtension;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,19 @@ public interface CacheClient extends AutoCloseable {
     /** Starts a client that reaches Redis as {@code template} does. The template is not changed. */
     static CacheClientBuilder builder(StringRedisTemplate template) {
         return new CacheClientBuilder(template);
+    }
+
+    /**
+     * Returns a client for tests, which never touches Redis. Every read calls its loader, and a value that could not be
+     * cached is still refused.
+     */
+    static CacheClient disabled() {
+        return disabledBuilder().build();
+    }
+
+    /** Starts a client that is {@linkplain #disabled() disabled}, to give it the regions or the codec of the real one. */
+    static CacheClientBuilder disabledBuilder() {
+        return new CacheClientBuilder();
     }
 
     /** Reads by {@link Strategy#PASS_THROUGH}, caching a loaded value for at most {@code time}. */
@@ -82,6 +96,12 @@ public interface CacheClient extends AutoCloseable {
 
     /** As {@link #region(String, Class)}, for a generic type such as {@code List<Shop>}. */
     <ID, V> CacheRegion<ID, V> region(String keyPrefix, ParameterizedTypeReference<V> type);
+
+    /** Returns how the client and Redis are getting on, as the health contributor shows it. Asks Redis nothing. */
+    CacheStatus status();
+
+    /** Returns what the starter builds on. It is not for applications, but a decorator should pass the call on. */
+    ClientExtension extension();
 
     /**
      * Tries queued evictions a last time, then stops the client's threads and connections, within seconds whatever

@@ -1,5 +1,6 @@
 package io.github.cacheclient;
 
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.client.ClientConfig;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.tx.Transactions;
@@ -17,19 +18,28 @@ import org.springframework.transaction.PlatformTransactionManager;
  * whose message starts with the setting's property name. Not thread-safe.
  */
 public final class CacheClientBuilder {
-    private final StringRedisTemplate template;
+    /** Null for a disabled client. */
+    private final @Nullable StringRedisTemplate template;
+
     private final List<ClientConfig.NamedRegion> regions = new ArrayList<>();
     private RegionSettings defaults = RegionSettings.defaults();
     private Duration lease = Duration.ofSeconds(3);
     private Duration redisTimeout = Duration.ofMillis(500);
     private Duration outageTtl = Duration.ofSeconds(1);
     private boolean interop;
+    private boolean useTemplate;
+    private String namespace = "";
+    private @Nullable KeyScope keyScope;
     private @Nullable CacheCodec codec;
     private @Nullable RebuildExecutor rebuildExecutor;
     private LockHelper lockHelper = LockHelper.setNx();
     private TtlJitter ttlJitter = TtlJitter.uniform();
     private TaskDecorator taskDecorator = task -> task;
     private LoadObserver loadObserver = (region, load) -> load.get();
+
+    CacheClientBuilder() {
+        this.template = null;
+    }
 
     CacheClientBuilder(StringRedisTemplate template) {
         this.template = Settings.present("template", template);
@@ -56,7 +66,7 @@ public final class CacheClientBuilder {
     /** Gives {@code keyPrefix} settings, a load cap and counters of its own. Nothing is taken from the defaults. */
     public CacheClientBuilder region(String name, String keyPrefix, RegionSettings settings) {
         Settings.require(
-                !Settings.present("name", name).isBlank() && !name.equals(ClientConfig.UNNAMED),
+                !Settings.present("name", name).isBlank() && !name.equals(RegionReport.UNNAMED),
                 "regions",
                 "given the name '" + name + "'",
                 "choose another, since this one stands for the prefixes that no region names");
@@ -96,6 +106,32 @@ public final class CacheClientBuilder {
     /** Shares keys with code that reads them directly: Hutool writes the values, and leases move to side keys. */
     public CacheClientBuilder interop(boolean value) {
         this.interop = value;
+        return this;
+    }
+
+    /**
+     * Sends every command through the template's connection factory, from the client's own threads, instead of on
+     * connections of the client's own. Setting it vouches that the factory leads to one Redis, whichever thread asks.
+     */
+    public CacheClientBuilder useTemplate(boolean value) {
+        this.useTemplate = value;
+        return this;
+    }
+
+    /** Puts {@code value} before every key, the client's own included. There is none by default. */
+    public CacheClientBuilder namespace(String value) {
+        Settings.require(
+                Settings.present("namespace", value).chars().noneMatch(c -> c == '{' || c == '}'),
+                "namespace",
+                "'" + value + "'",
+                "leave out the braces, which would put every key in one Cluster slot");
+        this.namespace = value;
+        return this;
+    }
+
+    /** Gives each tenant keys of its own, in every region that is {@linkplain RegionSettings#scoped() scoped}. */
+    public CacheClientBuilder keyScope(KeyScope value) {
+        this.keyScope = Settings.present("keyScope", value);
         return this;
     }
 
@@ -145,6 +181,9 @@ public final class CacheClientBuilder {
     public CacheClient build() {
         return new DefaultCacheClient(new ClientConfig(
                 template,
+                useTemplate,
+                namespace,
+                keyScope,
                 defaults,
                 List.copyOf(regions),
                 lease,
@@ -163,7 +202,8 @@ public final class CacheClientBuilder {
     @FunctionalInterface
     public interface LoadObserver {
         /**
-         * Calls {@code load} once, and returns its result or lets its exception through.
+         * Calls {@code load} once, and returns its result or lets its exception through. The result of an asynchronous
+         * loader is a {@link java.util.concurrent.CompletionStage}, and that load lasts until the stage completes.
          *
          * @param region the region's name, or {@code default} for a prefix that no region names
          */

@@ -30,14 +30,24 @@ public interface CacheRegion<ID, V> {
      */
     Map<ID, V> getAll(Collection<ID> ids, Function<Set<ID>, Map<ID, V>> loader);
 
+    /**
+     * Returns the cached value, or {@code null} if there is none, it has expired, or Redis is out of reach. It loads
+     * nothing, stores nothing and waits for no other caller.
+     */
+    @Nullable
+    V getIfPresent(ID id);
+
     /** Stores a value as {@link CacheClient#set} does, and adds the id to the region's filter. */
     void put(ID id, @Nullable V value);
 
     /** Evicts a key as {@link CacheClient#evict} does, and adds the id to the region's filter. */
     void evict(ID id);
 
+    /** Evicts each id as {@link #evict} does, in one round trip for each master. */
+    void evictAll(Collection<ID> ids);
+
     /**
-     * Evicts every string key under the prefix, except those of regions nested under it that this client knows. Blocks
+     * Evicts every string key under the prefix, except those of configured regions nested under it. Blocks
      * while it scans Redis. It is deferred by a transaction and queued by an outage, as an eviction is.
      *
      * @return how many keys were removed before it returned
@@ -61,6 +71,15 @@ public interface CacheRegion<ID, V> {
      * @throws IllegalStateException if the region has no filter, or inside a transaction, whose snapshot may lack ids
      */
     boolean rebuildFilter(Supplier<Stream<ID>> allIds);
+
+    /** Returns this region with calls that return futures, and never block. */
+    AsyncCacheRegion<ID, V> async();
+
+    /** Returns this region with calls that return a {@code Mono}. It needs {@code reactor-core}. */
+    ReactiveCacheRegion<ID, V> reactive();
+
+    /** Returns the counts of the region that the prefix belongs to. All prefixes that no region names share theirs. */
+    RegionStats stats();
 
     /**
      * What a warm-up did with each id.

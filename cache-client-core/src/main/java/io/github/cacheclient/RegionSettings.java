@@ -20,6 +20,8 @@ public final class RegionSettings {
     private Duration maxStale = Duration.ofHours(1);
     private Duration loadTimeout = Duration.ofSeconds(30);
     private int maxConcurrentLoads = 32;
+    private ValueFormat format = ValueFormat.AUTO;
+    private boolean scoped = true;
     private long localMaxBytes;
     private @Nullable Bloom bloom;
 
@@ -63,6 +65,16 @@ public final class RegionSettings {
     /** How many loaders run at once in this instance. 32. */
     public int maxConcurrentLoads() {
         return maxConcurrentLoads;
+    }
+
+    /** How the default codec writes values. Auto. */
+    public ValueFormat format() {
+        return format;
+    }
+
+    /** Whether each {@link KeyScope} has keys of its own, if the client has one. True. */
+    public boolean scoped() {
+        return scoped;
     }
 
     /** The memory that the local tier may take; 0, the default, when the region has none. */
@@ -112,6 +124,16 @@ public final class RegionSettings {
         return with(copy -> copy.maxConcurrentLoads = value);
     }
 
+    /** Sets {@link #format()}. */
+    public RegionSettings withFormat(ValueFormat value) {
+        return with(copy -> copy.format = Settings.present("format", value));
+    }
+
+    /** Sets {@link #scoped()}. */
+    public RegionSettings withScoped(boolean value) {
+        return with(copy -> copy.scoped = value);
+    }
+
     /** Turns the local tier on, with 32 MiB. Another instance's eviction then arrives a moment late. */
     public RegionSettings withLocalTier() {
         return withLocalTier(32L << 20);
@@ -139,6 +161,8 @@ public final class RegionSettings {
         copy.maxConcurrentLoads = maxConcurrentLoads;
         copy.localMaxBytes = localMaxBytes;
         copy.bloom = bloom;
+        copy.format = format;
+        copy.scoped = scoped;
         change.accept(copy);
         return copy;
     }

@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.filter;
+package io.github.cacheclient.extension;
 
 import java.time.Duration;
 
@@ -10,7 +10,8 @@ import java.time.Duration;
  */
 public record FilterStatus(State state, Duration age, double fill, double falsePositiveRate) {
 
-    static FilterStatus passingAll(State state, Duration age) {
+    /** Returns the status of a filter that rejects nothing. */
+    public static FilterStatus passingAll(State state, Duration age) {
         return new FilterStatus(state, age, 0, 1);
     }
 

@@ -52,7 +52,7 @@ final class Call<T> {
     }
 
     boolean isParked() {
-        return thread.getState() == Thread.State.TIMED_WAITING;
+        return thread.getState() == Thread.State.TIMED_WAITING || thread.getState() == Thread.State.WAITING;
     }
 
     void interrupt() {

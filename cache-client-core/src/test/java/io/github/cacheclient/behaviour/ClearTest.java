@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionSettings.Bloom;
+import io.github.cacheclient.extension.FilterStatus.State;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.filter.FilterStatus.State;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

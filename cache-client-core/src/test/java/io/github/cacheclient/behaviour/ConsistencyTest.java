@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.LockHelper;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.read.Lookup;
-import io.github.cacheclient.internal.region.Count;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Count;
 import io.micrometer.context.ContextRegistry;
 import java.time.Duration;
 import java.util.List;

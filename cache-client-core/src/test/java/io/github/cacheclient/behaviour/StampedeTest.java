@@ -6,9 +6,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheClientBuilder;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Count;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;

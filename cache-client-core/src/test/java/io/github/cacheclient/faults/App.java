@@ -5,10 +5,10 @@ import static io.github.cacheclient.faults.FaultTest.eventually;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.CacheStatus;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.history.Row;
-import io.github.cacheclient.internal.client.ClientStatus;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
@@ -49,7 +49,7 @@ public final class App implements AutoCloseable {
         return texts.get(id, unused -> inDatabase);
     }
 
-    ClientStatus status() {
+    CacheStatus status() {
         return client.status();
     }
 

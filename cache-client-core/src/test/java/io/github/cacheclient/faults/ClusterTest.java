@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionSettings;
-import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package io.github.cacheclient.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.faults.Deployment.Topology;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.faults.Deployment.Topology;
 import io.github.cacheclient.history.HistoryRun;
 import io.github.cacheclient.history.StaleRead;
 import io.github.cacheclient.history.Workload;
 import io.github.cacheclient.history.Workload.Operation;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;

@@ -3,7 +3,10 @@ package io.github.cacheclient.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cacheclient.AsyncCacheRegion;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.ReactiveCacheRegion;
+import io.github.cacheclient.RegionStats;
 import io.github.cacheclient.testkit.RedisServer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -103,6 +106,31 @@ class HistoryCheckerTest {
 
         @Override
         public boolean rebuildFilter(Supplier<Stream<Integer>> allIds) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Row getIfPresent(Integer id) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void evictAll(Collection<Integer> ids) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public AsyncCacheRegion<Integer, Row> async() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public ReactiveCacheRegion<Integer, Row> reactive() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public RegionStats stats() {
             throw new UnsupportedOperationException();
         }
     }

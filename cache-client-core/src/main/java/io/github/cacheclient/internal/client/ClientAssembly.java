@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.internal.concurrent.Threads;
 import io.github.cacheclient.internal.lease.LeasedLoads;
 import io.github.cacheclient.internal.lease.OutageLoads;
 import io.github.cacheclient.internal.lease.Tokens;
@@ -54,7 +55,9 @@ final class ClientAssembly {
         LocalTiers localTiers = new LocalTiers(List.copyOf(tiers.values()));
         redis = new Redis(
                 config.template().getRequiredConnectionFactory(),
+                config.useTemplate(),
                 keys,
+                new Threads(),
                 config.redisTimeout(),
                 tiers.isEmpty() ? null : localTiers);
         regions = new Regions(config, redis, keys, tiers);
@@ -65,7 +68,7 @@ final class ClientAssembly {
         Tokens tokens = new Tokens();
         EntryEncoder contents = new EntryEncoder(config, keys);
         LeasedLoads flights = new LeasedLoads(config, redis, tokens);
-        OutageLoads outage = new OutageLoads(config.outageTtl(), redis.threads());
+        OutageLoads outage = new OutageLoads(config.outageTtl(), redis.threads);
         Changes changes = new Changes(redis, localTiers, outage);
         Transactions transactions = new Transactions(changes);
         loads = new LoadStep(redis, contents, flights, outage, config.loadObserver());

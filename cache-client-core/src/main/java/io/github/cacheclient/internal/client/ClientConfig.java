@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.KeyScope;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.RegionSettings;
@@ -14,7 +15,10 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** What the builder was given, already checked. Without a {@code rebuildExecutor} the client owns one. */
 public record ClientConfig(
-        StringRedisTemplate template,
+        @Nullable StringRedisTemplate template,
+        boolean useTemplate,
+        String namespace,
+        @Nullable KeyScope keyScope,
         RegionSettings defaults,
         List<NamedRegion> regions,
         Duration lease,
@@ -27,9 +31,6 @@ public record ClientConfig(
         TtlJitter ttlJitter,
         TaskDecorator taskDecorator,
         CacheClientBuilder.LoadObserver loadObserver) {
-
-    /** The name under which all prefixes that no region names are counted. */
-    public static final String UNNAMED = "default";
 
     /** A prefix with settings of its own. */
     public record NamedRegion(String name, String keyPrefix, RegionSettings settings) {}

@@ -2,7 +2,11 @@ package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.CacheStatus;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.extension.ClientExtension;
+import io.github.cacheclient.extension.RegionExtension;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.format.StoredFormats;
 import io.github.cacheclient.internal.read.Loader;
@@ -14,12 +18,13 @@ import io.github.cacheclient.internal.region.Region;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 
 /** The client's doors onto the read path, and what the starter needs to report on it. */
-public final class DefaultCacheClient implements CacheClient {
+public final class DefaultCacheClient implements CacheClient, ClientExtension {
     private static final long REGION_TTL = 0;
 
     private final ClientConfig config;
@@ -123,14 +128,46 @@ public final class DefaultCacheClient implements CacheClient {
                 engine, engine.regions.of(keyPrefix), types.<V>of(Arguments.present("type", type)));
     }
 
+    public ClientExtension extension() {
+        return this;
+    }
+
+    public boolean enabled() {
+        return config.template() != null;
+    }
+
+    public java.time.Duration lease() {
+        return config.lease();
+    }
+
+    public java.time.Duration redisTimeout() {
+        return config.redisTimeout();
+    }
+
+    public java.time.Duration outageTtl() {
+        return config.outageTtl();
+    }
+
+    public boolean interop() {
+        return config.interop();
+    }
+
+    public void onRegion(Consumer<RegionReport> listener) {
+        regions().forEach(listener);
+    }
+
+    public <V> RegionExtension<V> region(String name, String keyPrefix, Type type) {
+        return new DefaultRegionExtension<V>(view(keyPrefix, type), value -> null, false, null);
+    }
+
     public ClientConfig config() {
         return config;
     }
 
     /** Asks Redis nothing. */
-    public ClientStatus status() {
+    public CacheStatus status() {
         Redis redis = engine.redis;
-        return new ClientStatus(
+        return new CacheStatus(
                 redis.isOutage(),
                 redis.problems(),
                 redis.evictions().pendingKeys(),

@@ -1,7 +1,10 @@
 package io.github.cacheclient.internal.client;
 
+import io.github.cacheclient.AsyncCacheRegion;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.ReactiveCacheRegion;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.read.KeyRead;
@@ -31,7 +34,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * @param <ID> the id
  * @param <V> the cached value
  */
-public final class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
+public class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
     private static final int CHUNK = 1_000;
 
     private final ClientAssembly engine;
@@ -42,6 +45,30 @@ public final class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
         this.engine = engine;
         this.region = region;
         this.type = type;
+    }
+
+    DefaultCacheRegion(DefaultCacheRegion<ID, V> base) {
+        this(base.engine, base.region, base.type);
+    }
+
+    public @Nullable V getIfPresent(ID id) {
+        return lookup(id).value();
+    }
+
+    public void evictAll(Collection<ID> ids) {
+        ids.forEach(this::evict);
+    }
+
+    public AsyncCacheRegion<ID, V> async() {
+        throw new UnsupportedOperationException();
+    }
+
+    public ReactiveCacheRegion<ID, V> reactive() {
+        throw new UnsupportedOperationException();
+    }
+
+    public RegionStats stats() {
+        return region.state;
     }
 
     public RegionSettings settings() {

@@ -1,7 +1,8 @@
 package io.github.cacheclient.internal.filter;
 
 import io.github.cacheclient.RegionSettings;
-import io.github.cacheclient.internal.filter.FilterStatus.State;
+import io.github.cacheclient.extension.FilterStatus;
+import io.github.cacheclient.extension.FilterStatus.State;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;

@@ -34,7 +34,7 @@ public final class LeasedLoads {
         this.locks = config.lockHelper();
         this.leaseTtl = config.lease();
         Duration tick = leaseTtl.dividedBy(10);
-        redis.threads().every(tick.compareTo(LONGEST_TICK) < 0 ? tick : LONGEST_TICK, this::renew);
+        redis.threads.every(tick.compareTo(LONGEST_TICK) < 0 ? tick : LONGEST_TICK, this::renew);
     }
 
     @Nullable

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.read;
 
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.lease.Lease;
 import io.github.cacheclient.internal.lease.LeasedLoads;
@@ -13,7 +14,6 @@ import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.time.Duration;
@@ -151,7 +151,7 @@ public final class ClaimStep {
         KeyRead<?, ?> want = attempt.want;
         boolean mayHold = contents.interop;
         try {
-            if (Boolean.TRUE.equals(redis.await(attempt.won, want.key, since))) {
+            if (Boolean.TRUE.equals(redis.await(redis.bound(want.key, attempt.won)))) {
                 fence(query, want, Request.bytes(attempt.token));
                 return;
             }

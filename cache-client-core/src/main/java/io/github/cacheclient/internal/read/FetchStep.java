@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.format.LargeValues;
 import io.github.cacheclient.internal.format.Stored;
@@ -14,7 +15,6 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Backoff;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.time.Duration;
@@ -40,7 +40,7 @@ public final class FetchStep {
         this.redis = redis;
         this.contents = contents;
         this.rebuilds = rebuilds;
-        redis.threads().every(Duration.ofSeconds(10), largeValues::cleanUp);
+        redis.threads.every(Duration.ofSeconds(10), largeValues::cleanUp);
     }
 
     /** The source of the caller's copy, if the local tier has the id. */
@@ -149,12 +149,12 @@ public final class FetchStep {
      */
     private <ID, V> boolean interpret(
             Read<ID, V> query, KeyRead<ID, V> want, PendingReply get, @Nullable PendingReply extra, long since) {
-        byte[] content = (byte[]) redis.await(get, want.key, since);
+        byte[] content = (byte[]) redis.await(get);
         want.seen = content;
         want.guard = want.key;
         if (content == null && extra != null && want.placeholder == null) {
             want.guard = contents.guardOf(want.key);
-            want.seen = (byte[]) redis.await(extra, want.key, since);
+            want.seen = (byte[]) redis.await(extra);
         }
         Stored<V> stored = content == null || Tokens.isToken(content) ? null : decode(query, want.key, content);
         if (content == null || stored == null) {
@@ -171,7 +171,7 @@ public final class FetchStep {
         }
         LocalTier local = query.region.state.local;
         if (local != null && want.placeholder != null && extra != null && !get.redirected()) {
-            long ttl = Replies.number(redis.await(extra, want.key, since));
+            long ttl = Replies.number(redis.await(extra));
             want.answer(local.fill(want.key, want.placeholder, query.type, stored, content.length, ttl, since));
         } else {
             want.answer(stored.value());
@@ -211,7 +211,7 @@ public final class FetchStep {
                 .toList());
         for (int i = 0; i < asked.size(); i++) {
             try {
-                if (filter.saysAbsent(redis.await(verdicts.get(i), filterKey, since))) {
+                if (filter.saysAbsent(redis.await(verdicts.get(i)))) {
                     asked.get(i).answer(null);
                     query.region.count(Count.FILTER_REJECTIONS);
                 }

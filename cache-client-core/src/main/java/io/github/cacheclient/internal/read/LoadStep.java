@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.CacheClientBuilder.LoadObserver;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.lease.LeasedLoads;
 import io.github.cacheclient.internal.lease.OutageLoads;
 import io.github.cacheclient.internal.lease.SharedLoad;
@@ -12,7 +13,6 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.internal.write.EntryEncoder;
@@ -134,7 +134,7 @@ public final class LoadStep {
     private void confirm(Keyspace region, KeyRead<?, ?> want, PendingReply reply, long since) {
         SharedLoad flight = want.flight;
         try {
-            want.stored = Replies.isYes(redis.await(reply, want.key, since));
+            want.stored = Replies.isYes(redis.await(reply));
             if (!want.stored) {
                 region.count(Count.FENCED_WRITES);
             }
@@ -165,7 +165,7 @@ public final class LoadStep {
         }
         try {
             for (int i = 0; i < wants.size(); i++) {
-                redis.await(freed.get(i), wants.get(i).key, since);
+                redis.await(freed.get(i));
             }
         } catch (RedisFailure e) {
             // The lease is freed when Redis answers, or by its TTL.

@@ -2,10 +2,10 @@ package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.CacheClientException;
 import io.github.cacheclient.CacheOverloadException;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.redis.Key;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import java.util.concurrent.CompletionStage;

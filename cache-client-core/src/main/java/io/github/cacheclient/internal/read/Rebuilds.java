@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.read;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.lease.LeasedLoads;
 import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.redis.Key;
@@ -13,7 +14,6 @@ import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Backoff;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Keyspace;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -169,7 +169,7 @@ public final class Rebuilds {
                 locks.stream().map(flights::tryLock).toList();
         List<Job<ID, V>> won = new ArrayList<>();
         for (int i = 0; i < jobs.size(); i++) {
-            if (Boolean.TRUE.equals(redis.await(tries.get(i), jobs.get(i).lockKey, since))) {
+            if (Boolean.TRUE.equals(redis.await(tries.get(i)))) {
                 won.add(jobs.get(i));
             }
         }
@@ -185,7 +185,7 @@ public final class Rebuilds {
         List<Job<ID, V>> same = new ArrayList<>();
         for (int i = 0; i < jobs.size(); i++) {
             KeyRead<ID, V> want = jobs.get(i).want;
-            byte[] content = (byte[]) redis.await(reads.get(i), want.key, since);
+            byte[] content = (byte[]) redis.await(reads.get(i));
             dropIfIdChanged(region, want);
             if (want.fence != null && Arrays.equals(want.fence, content)) {
                 same.add(jobs.get(i));

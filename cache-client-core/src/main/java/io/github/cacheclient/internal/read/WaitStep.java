@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.read;
 
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.format.Stored;
 import io.github.cacheclient.internal.lease.Tokens;
 import io.github.cacheclient.internal.read.KeyRead.Step;
@@ -8,7 +9,6 @@ import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Count;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.region;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.format.StoredFormats;
 import io.github.cacheclient.internal.redis.Key;

@@ -1,8 +1,10 @@
 package io.github.cacheclient.internal.region;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.extension.FilterStatus;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.filter.BloomFilter;
-import io.github.cacheclient.internal.filter.FilterStatus;
 import io.github.cacheclient.internal.local.LocalTier;
 import io.github.cacheclient.internal.redis.node.Redis;
 import java.util.concurrent.atomic.LongAdder;
@@ -10,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings, load cap, counters and optional parts of a named region, or of all unnamed prefixes together. */
-public final class Region {
+public final class Region implements RegionReport {
     public final LoadCap cap;
     public final @Nullable LocalTier local;
     public final @Nullable BloomFilter filter;

@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.region;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.client.ClientConfig;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.local.LocalTier;
@@ -24,7 +25,7 @@ public final class Regions {
 
     public Regions(ClientConfig config, Redis redis, Keys keys, Map<String, LocalTier> tiersByPrefix) {
         this.keys = keys;
-        this.unnamed = new Region(ClientConfig.UNNAMED, null, config.defaults(), redis, null, null);
+        this.unnamed = new Region(RegionReport.UNNAMED, null, config.defaults(), redis, null, null);
         for (ClientConfig.NamedRegion region : config.regions()) {
             String prefix = region.keyPrefix();
             RegionSettings.Bloom bloom = region.settings().bloom();

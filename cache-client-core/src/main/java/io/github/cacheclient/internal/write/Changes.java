@@ -37,7 +37,7 @@ public final class Changes {
 
     void evict(Change change) {
         try {
-            redis.evictions().apply(List.of(change.eviction()));
+            redis.evictAll(List.of(change.eviction()));
         } finally {
             forget(change.key());
         }
@@ -49,11 +49,11 @@ public final class Changes {
         List<PendingReply> adds = prepare(change);
         try {
             BooleanSupplier write = () -> {
-                redis.put(change.key(), guard, content.bytes, content.ttlMillis);
+                redis.await(redis.put(change.key(), guard, content.bytes, content.ttlMillis));
                 return true;
             };
             if (!settles(change, write, adds, since)) {
-                redis.evictions().apply(List.of(change.eviction()));
+                redis.evictAll(List.of(change.eviction()));
             }
         } finally {
             forget(change.key());
@@ -79,20 +79,20 @@ public final class Changes {
                 stores.add(new Storing(change, prepare(change), redis.send(store)));
             }
         }
-        attempt(() -> redis.evictions().apply(evictions));
+        attempt(() -> redis.evictAll(evictions));
         List<Eviction> instead = new ArrayList<>();
         for (Storing store : stores) {
-            BooleanSupplier write = () -> Replies.isYes(redis.await(store.reply, store.change.key(), since));
+            BooleanSupplier write = () -> Replies.isYes(redis.await(store.reply));
             attempt(() -> {
                 if (!settles(store.change, write, store.adds, since)) {
                     instead.add(store.change.eviction());
                 }
             });
         }
-        attempt(() -> redis.evictions().apply(instead));
+        attempt(() -> redis.evictAll(instead));
         changes.forEach(change -> forget(change.key()));
         clears.forEach(sweep -> attempt(() -> clear(sweep)));
-        attempt(() -> filled.forEach(fill -> redis.await(fill, fill.key(), since)));
+        attempt(() -> filled.forEach(fill -> redis.await(fill)));
     }
 
     /** The database's outcome stands, so a step that fails stops neither the others nor the caller. */
@@ -121,7 +121,7 @@ public final class Changes {
             if (!write.getAsBoolean()) {
                 return false;
             }
-            adds.forEach(add -> redis.await(add, add.key(), since));
+            adds.forEach(add -> redis.await(add));
             return true;
         } catch (RedisFailure e) {
             if (e.outcomeUnknown()) {

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.write;
 
+import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.lease.Tokens;
 import io.github.cacheclient.internal.read.Read;
@@ -11,7 +12,6 @@ import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Regions;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
@@ -84,8 +84,8 @@ public final class Writes {
         transaction.defer(change);
         try {
             if (!transaction.redisFailed && transaction.reserve(content.bytes.length)) {
-                redis.put(
-                        guard, key, marker, query.region.settings.loadTimeout().toMillis());
+                redis.await(redis.put(
+                        guard, key, marker, query.region.settings.loadTimeout().toMillis()));
                 Request store = content.storeIf(key, guard, marker);
                 byte[] asPut = value == null ? content.bytes : query.type.write(value);
                 transaction.defer(change.storing(() -> value == null || isStill(asPut, query, value) ? store : null));

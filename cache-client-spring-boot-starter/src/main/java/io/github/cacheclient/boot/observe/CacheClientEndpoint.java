@@ -1,10 +1,10 @@
 package io.github.cacheclient.boot.observe;
 
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.internal.client.ClientConfig;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.filter.FilterStatus;
-import io.github.cacheclient.internal.region.Count;
 import io.github.cacheclient.internal.region.Region;
 import java.time.Duration;
 import java.util.LinkedHashMap;

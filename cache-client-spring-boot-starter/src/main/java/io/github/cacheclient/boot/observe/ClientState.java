@@ -3,9 +3,9 @@ package io.github.cacheclient.boot.observe;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.CacheClient;
-import io.github.cacheclient.internal.client.ClientStatus;
+import io.github.cacheclient.CacheStatus;
+import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.filter.FilterStatus;
 import io.github.cacheclient.internal.region.Region;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class ClientState {
         if (client.isEmpty()) {
             return toHealth.apply("UNKNOWN", Map.of());
         }
-        ClientStatus status = client.get().status();
+        CacheStatus status = client.get().status();
         List<String> problems = new ArrayList<>(status.problems());
         for (Region region : client.get().regions()) {
             String problem = region.localProblem();

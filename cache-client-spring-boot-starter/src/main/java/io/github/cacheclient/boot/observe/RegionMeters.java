@@ -1,7 +1,7 @@
 package io.github.cacheclient.boot.observe;
 
-import io.github.cacheclient.internal.filter.FilterStatus;
-import io.github.cacheclient.internal.region.Count;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.internal.region.Region;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
