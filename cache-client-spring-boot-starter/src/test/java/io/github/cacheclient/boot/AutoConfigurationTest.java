@@ -1,5 +1,6 @@
 package io.github.cacheclient.boot;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +12,6 @@ import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.TtlJitter;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.testkit.RedisServer;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -33,6 +33,7 @@ import org.springframework.core.task.TaskDecorator;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.data.redis.serializer.StringRedisSerializer;
 
 class AutoConfigurationTest {
     private final RedisServer redis = RedisServer.shared();
@@ -118,14 +119,23 @@ class AutoConfigurationTest {
 
     @Test
     void twoTaskDecoratorsAreBothLeftOut() {
-        TaskDecorator decorator = task -> task;
+        Set<String> used = ConcurrentHashMap.newKeySet();
+        TaskDecorator decorator = task -> {
+            used.add("decorator");
+            return task;
+        };
         application
                 .withBean("one", TaskDecorator.class, () -> decorator)
                 .withBean("two", TaskDecorator.class, () -> decorator)
-                .run(context -> assertThat(context.getBean(DefaultCacheClient.class)
-                                .config()
-                                .taskDecorator())
-                        .isNotSameAs(decorator));
+                .withBean(RebuildExecutor.class, () -> rebuild -> {
+                    used.add("executor");
+                    new Thread(rebuild).start();
+                })
+                .run(context -> await().untilAsserted(() -> {
+                    context.getBean(CacheClient.class)
+                            .queryWithLogicalExpire("undecorated:", 1, Integer.class, id -> 7, 1, MILLISECONDS);
+                    assertThat(used).containsOnly("executor");
+                }));
     }
 
     @Test
@@ -170,12 +180,11 @@ class AutoConfigurationTest {
 
     @Test
     void ofTwoTemplatesTheOneWithBootsNameIsUsed() {
-        application
-                .withUserConfiguration(TwoTemplates.class)
-                .run(context -> assertThat(context.getBean(DefaultCacheClient.class)
-                                .config()
-                                .template())
-                        .isSameAs(context.getBean("stringRedisTemplate")));
+        application.withUserConfiguration(TwoTemplates.class).run(context -> {
+            context.getBean(CacheClient.class).queryWithMutex("named:", 1, Integer.class, id -> 7);
+
+            assertThat(redis.call("GET", "named:1")).isEqualTo("7");
+        });
     }
 
     @Test
@@ -204,7 +213,9 @@ class AutoConfigurationTest {
     static class TwoTemplates {
         @Bean
         StringRedisTemplate sessions(RedisConnectionFactory factory) {
-            return new StringRedisTemplate(factory);
+            StringRedisTemplate template = new StringRedisTemplate(factory);
+            template.setKeySerializer(new StringRedisSerializer(UTF_16));
+            return template;
         }
 
         @Bean

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cacheclient.RegionSettings;
-import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.extension.ClientExtension;
+import io.github.cacheclient.extension.RegionReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -51,10 +53,7 @@ class MetadataTest {
                 .map(entry -> "cache-client." + entry.getKey() + ": " + entry.getValue())
                 .collect(Collectors.joining("\n"));
 
-        assertThat(Typed.yaml(stated))
-                .usingRecursiveComparison()
-                .comparingOnlyFields("defaults", "lease", "redisTimeout", "outageTtl", "interop")
-                .isEqualTo(Typed.yaml(""));
+        assertThat(inForce(Typed.yaml(stated))).usingRecursiveComparison().isEqualTo(inForce(Typed.yaml("")));
 
         Map<String, String> region = table("Regions");
         assertThat(Notation.SIZE.read(region.get("local.max-size")))
@@ -68,11 +67,19 @@ class MetadataTest {
 
     @Test
     void thePagesExampleStarts() throws IOException {
-        ClientConfig config = Typed.yaml(page.split("```(yaml)?", -1)[1]);
+        ClientExtension config = Typed.yaml(page.split("```(yaml)?", -1)[1]);
 
-        assertThat(config.regions())
-                .extracting(ClientConfig.NamedRegion::keyPrefix)
-                .contains("cache:shop:");
+        assertThat(config.regions()).extracting(RegionReport::keyPrefix).contains("cache:shop:");
+    }
+
+    private static List<Object> inForce(ClientExtension client) {
+        return List.of(
+                client.enabled(),
+                client.lease(),
+                client.redisTimeout(),
+                client.outageTtl(),
+                client.interop(),
+                client.regions().get(0).settings());
     }
 
     private static Map<String, String> defaults() {

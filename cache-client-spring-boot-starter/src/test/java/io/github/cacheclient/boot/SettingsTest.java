@@ -9,7 +9,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.Strategy;
-import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.extension.ClientExtension;
+import io.github.cacheclient.extension.RegionReport;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class SettingsTest {
 
     @Test
     void aRegionInheritsWhatItDoesNotSet() throws IOException {
-        ClientConfig config = Typed.yaml("""
+        ClientExtension config = Typed.yaml("""
                 cache-client:
                   ttl: 1h
                   nullTtl: 30s
@@ -54,31 +55,36 @@ class SettingsTest {
                 .withStrategy(Strategy.PASS_THROUGH)
                 .withLocalTier(1 << 20)
                 .withBloom(new RegionSettings.Bloom(1_000, 0.0001, ofHours(2)));
-        assertThat(config.defaults()).usingRecursiveComparison().isEqualTo(top);
+        assertThat(config.regions()).map(RegionReport::name).containsExactly("shopTypes", "default");
+        assertThat(config.regions()).map(RegionReport::keyPrefix).containsExactly("cache:shop:", null);
         assertThat(config.regions())
-                .singleElement()
-                .usingRecursiveComparison()
-                .isEqualTo(new ClientConfig.NamedRegion("shopTypes", "cache:shop:", shop));
+                .map(RegionReport::settings)
+                .usingRecursiveFieldByFieldElementComparator()
+                .containsExactly(shop, top);
         assertThat(config)
-                .extracting(ClientConfig::lease, ClientConfig::redisTimeout, ClientConfig::outageTtl)
+                .extracting(ClientExtension::lease, ClientExtension::redisTimeout, ClientExtension::outageTtl)
                 .containsExactly(ofSeconds(2), ofMillis(750), ofMillis(0));
     }
 
     @Test
     void emptyGroupsAndValuesCountAsUnset() throws IOException {
-        ClientConfig config =
+        ClientExtension config =
                 Typed.yaml("cache-client: {ttl: , spring-cache: , regions: {a: {key-prefix: a, local: {}, bloom: }}}");
 
         assertThat(config.regions().get(0).settings())
                 .usingRecursiveComparison()
                 .isEqualTo(RegionSettings.defaults());
-        assertThat(Typed.yaml("cache-client: {regions: }").regions()).isEmpty();
-        assertThat(Typed.yaml("cache-client:").regions()).isEmpty();
+        assertThat(Typed.yaml("cache-client: {regions: }").regions())
+                .map(RegionReport::name)
+                .containsExactly("default");
+        assertThat(Typed.yaml("cache-client:").regions())
+                .map(RegionReport::name)
+                .containsExactly("default");
     }
 
     @Test
     void underTheBridgeARegionNeedsNoPrefixAndMayHaveAnyName() throws IOException {
-        ClientConfig config =
+        ClientExtension config =
                 Typed.yaml("cache-client: {spring-cache.enabled: true, regions: {'[user:info]': {ttl: 1m}}}");
 
         assertThat(config.regions().get(0).keyPrefix()).isEqualTo("user:info::");
@@ -145,7 +151,7 @@ class SettingsTest {
 
     @Test
     void variablesOverrideInBothSpellingsAndOtherProgramsVariablesAreLeftAlone() throws IOException {
-        ClientConfig config = Typed.withVariables(
+        ClientExtension config = Typed.withVariables(
                 "cache-client.regions.shop-type: {key-prefix: a, ttl: '${CACHE_CLIENT_SHOP_TTL}'}",
                 Map.of(
                         "CACHECLIENT_NULLTTL", "1s",
@@ -157,10 +163,10 @@ class SettingsTest {
                         "CACHE_CLIENT_SERVICE_HOST", "service",
                         "CACHE_CLIENT_PORT", "tcp://service:80"));
 
-        assertThat(config.regions()).extracting(ClientConfig.NamedRegion::name).containsOnly("shop-type", "user");
+        assertThat(config.regions()).extracting(RegionReport::name).containsOnly("shop-type", "user", "default");
         assertThat(config.regions())
                 .filteredOn(region -> region.name().equals("shop-type"))
-                .map(ClientConfig.NamedRegion::settings)
+                .map(RegionReport::settings)
                 .flatExtracting(
                         RegionSettings::nullTtl,
                         RegionSettings::loadTimeout,

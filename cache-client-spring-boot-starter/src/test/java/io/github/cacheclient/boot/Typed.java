@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheClientBuilder;
-import io.github.cacheclient.internal.client.ClientConfig;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.testkit.RedisServer;
 import java.io.IOException;
 import java.util.Map;
@@ -21,11 +20,11 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 final class Typed {
     private Typed() {}
 
-    static ClientConfig yaml(String text) throws IOException {
+    static ClientExtension yaml(String text) throws IOException {
         return withVariables(text, Map.of());
     }
 
-    static ClientConfig withVariables(String yaml, Map<String, Object> variables) throws IOException {
+    static ClientExtension withVariables(String yaml, Map<String, Object> variables) throws IOException {
         ConfigurableEnvironment environment = new AbstractEnvironment() {};
         environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
         new YamlPropertySourceLoader()
@@ -35,8 +34,8 @@ final class Typed {
         CacheClientBuilder builder =
                 CacheClient.builder(new StringRedisTemplate(new LettuceConnectionFactory(redis.host(), redis.port())));
         ClientSettings.apply(StrictBinder.bind(environment), builder);
-        try (DefaultCacheClient client = (DefaultCacheClient) builder.build()) {
-            return client.config();
+        try (CacheClient client = builder.build()) {
+            return client.extension();
         }
     }
 }

@@ -2,10 +2,9 @@ package io.github.cacheclient.boot.observe;
 
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.FilterStatus;
-import io.github.cacheclient.internal.client.ClientConfig;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.extension.RegionReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -24,27 +23,27 @@ final class CacheClientEndpoint {
 
     @ReadOperation
     public Map<String, Object> report() {
-        return state.client().map(this::describe).orElse(Map.of());
+        return state.extension().map(this::describe).orElse(Map.of());
     }
 
-    private Map<String, Object> describe(DefaultCacheClient client) {
-        ClientConfig config = client.config();
+    private Map<String, Object> describe(ClientExtension client) {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("status", state.health((status, details) -> {
             report.putAll(details);
             return status;
         }));
-        report.put("lease", config.lease().toString());
-        report.put("redis-timeout", config.redisTimeout().toString());
-        report.put("outage-ttl", config.outageTtl().toString());
-        report.put("interop", config.interop());
+        report.put("enabled", client.enabled());
+        report.put("lease", client.lease().toString());
+        report.put("redis-timeout", client.redisTimeout().toString());
+        report.put("outage-ttl", client.outageTtl().toString());
+        report.put("interop", client.interop());
         Map<String, Object> regions = new LinkedHashMap<>();
         client.regions().forEach(region -> regions.put(region.name(), describe(region)));
         report.put("regions", regions);
         return report;
     }
 
-    private Map<String, Object> describe(Region region) {
+    private Map<String, Object> describe(RegionReport region) {
         RegionSettings settings = region.settings();
         Map<String, Object> report = new LinkedHashMap<>();
         report.computeIfAbsent("key-prefix", key -> region.keyPrefix());
@@ -71,7 +70,7 @@ final class CacheClientEndpoint {
         return report;
     }
 
-    private static Map<String, Object> localTier(Region region) {
+    private static Map<String, Object> localTier(RegionReport region) {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("max-size", region.settings().localMaxBytes());
         report.put("entries", region.localSize());

@@ -1,6 +1,6 @@
 package io.github.cacheclient.boot.observe;
 
-import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.extension.ClientExtension;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.Supplier;
@@ -14,26 +14,26 @@ final class ClientMeters {
     }
 
     void bindTo(MeterRegistry registry) {
-        state.client().ifPresent(client -> bind(client, registry));
+        state.extension().ifPresent(client -> bind(client, registry));
     }
 
-    private void bind(DefaultCacheClient client, MeterRegistry registry) {
+    private void bind(ClientExtension client, MeterRegistry registry) {
         gauge(
                 registry,
                 "outage",
                 "1 while a Redis node is out of reach",
-                () -> client.status().outage() ? 1 : 0);
+                () -> state.status().outage() ? 1 : 0);
         gauge(
                 registry,
                 "pending.evictions",
                 "Evictions waiting for Redis",
-                () -> client.status().pendingEvictions());
+                () -> state.status().pendingEvictions());
         gauge(
                 registry,
                 "pending.clears",
                 "Clears waiting for Redis",
-                () -> client.status().pendingClears());
-        client.regions().forEach(region -> new RegionMeters(region, state).bindTo(registry));
+                () -> state.status().pendingClears());
+        client.onRegion(region -> new RegionMeters(region, state).bindTo(registry));
     }
 
     private static void gauge(MeterRegistry registry, String name, String description, Supplier<Number> value) {

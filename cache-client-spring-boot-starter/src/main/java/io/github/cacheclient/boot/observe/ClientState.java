@@ -4,9 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheStatus;
+import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.FilterStatus;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.extension.RegionReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,35 +16,39 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** What meters, health and the endpoint read. A client bean that the builder did not make, such as a mock, has none. */
+/** What meters, health and the endpoint read. A mocked client has no extension, and so nothing to show. */
 final class ClientState {
-    private final Optional<DefaultCacheClient> client;
+    private final CacheClient client;
 
     /** The only state that costs a call to Redis, however many gauges and scrapers ask. */
-    private final Cache<Region, FilterStatus> filters =
+    private final Cache<RegionReport, FilterStatus> filters =
             Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(10)).build();
 
-    ClientState(CacheClient bean) {
-        this.client = bean instanceof DefaultCacheClient built ? Optional.of(built) : Optional.empty();
+    ClientState(CacheClient client) {
+        this.client = client;
     }
 
-    Optional<DefaultCacheClient> client() {
-        return client;
+    Optional<ClientExtension> extension() {
+        return Optional.ofNullable(client.extension());
+    }
+
+    CacheStatus status() {
+        return client.status();
     }
 
     /** The status of a region that has a filter, at most ten seconds old. */
-    FilterStatus filterOf(Region region) {
-        return Objects.requireNonNull(filters.get(region, Region::filterStatus));
+    FilterStatus filterOf(RegionReport region) {
+        return Objects.requireNonNull(filters.get(region, RegionReport::filterStatus));
     }
 
     /** Boot leaves a status that it does not know out of the application's own, so DEGRADED takes nothing down. */
     <H> H health(BiFunction<String, Map<String, Object>, H> toHealth) {
-        if (client.isEmpty()) {
+        CacheStatus status = client.status();
+        if (status == null) {
             return toHealth.apply("UNKNOWN", Map.of());
         }
-        CacheStatus status = client.get().status();
         List<String> problems = new ArrayList<>(status.problems());
-        for (Region region : client.get().regions()) {
+        for (RegionReport region : extension().map(ClientExtension::regions).orElse(List.of())) {
             String problem = region.localProblem();
             if (problem != null) {
                 problems.add("The local tier of region " + region.name() + " is bypassed: " + problem);

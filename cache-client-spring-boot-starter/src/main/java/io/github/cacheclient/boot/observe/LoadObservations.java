@@ -3,6 +3,8 @@ package io.github.cacheclient.boot.observe;
 import io.github.cacheclient.CacheClientBuilder;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -24,8 +26,30 @@ final class LoadObservations implements CacheClientBuilder.LoadObserver, SmartIn
 
     @Override
     public @Nullable Object observe(String region, Supplier<@Nullable Object> load) {
-        return Observation.createNotStarted("cache.client.load", registry)
+        Observation observation = Observation.createNotStarted("cache.client.load", registry)
                 .lowCardinalityKeyValue("cache", region)
-                .observe(load);
+                .start();
+        Object result;
+        Observation.Scope scope = observation.openScope();
+        try (scope) {
+            result = load.get();
+        } catch (Throwable failure) {
+            stop(observation, failure);
+            throw failure;
+        }
+        if (result instanceof CompletionStage<?> stage) {
+            stage.whenComplete((value, failure) -> stop(observation, failure));
+        } else {
+            stop(observation, null);
+        }
+        return result;
+    }
+
+    private static void stop(Observation observation, @Nullable Throwable failure) {
+        if (failure != null) {
+            Throwable cause = failure.getCause();
+            observation.error(failure instanceof CompletionException && cause != null ? cause : failure);
+        }
+        observation.stop();
     }
 }

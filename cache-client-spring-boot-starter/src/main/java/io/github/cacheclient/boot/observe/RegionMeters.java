@@ -2,7 +2,7 @@ package io.github.cacheclient.boot.observe;
 
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.extension.FilterStatus;
-import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.extension.RegionReport;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -15,14 +15,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One region's meters. They have the tag keys of Boot's own cache meters, as Prometheus demands of a shared name. */
-final class RegionMeters extends CacheMeterBinder<Region> {
+final class RegionMeters extends CacheMeterBinder<RegionReport> {
     /** Starts the names that Micrometer does not define, so that no other binder's meter of another type has them. */
     static final String OURS = "cache.client.";
 
-    private final Region region;
+    private final RegionReport region;
     private final ClientState state;
 
-    RegionMeters(Region region, ClientState state) {
+    RegionMeters(RegionReport region, ClientState state) {
         super(region, region.name(), Tags.of("name", region.name(), "cache.manager", "cacheClient"));
         this.region = region;
         this.state = state;

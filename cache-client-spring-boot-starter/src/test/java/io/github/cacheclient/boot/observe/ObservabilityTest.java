@@ -18,8 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.health.HealthContributorAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.health.HealthEndpointAutoConfiguration;
@@ -154,9 +158,7 @@ class ObservabilityTest {
         }
     }
 
-    @Test
-    void eachLoadAndNoHitIsObserved() {
-        List<Observation.Context> stopped = new ArrayList<>();
+    private static ObservationRegistry recordingInto(List<Observation.Context> stopped) {
         ObservationRegistry registry = ObservationRegistry.create();
         registry.observationConfig().observationHandler(new ObservationHandler<>() {
             @Override
@@ -169,6 +171,13 @@ class ObservabilityTest {
                 stopped.add(observed);
             }
         });
+        return registry;
+    }
+
+    @Test
+    void eachLoadAndNoHitIsObserved() {
+        List<Observation.Context> stopped = new ArrayList<>();
+        ObservationRegistry registry = recordingInto(stopped);
 
         on(RedisServer.shared(), "observed:")
                 .withBean(ObservationRegistry.class, () -> registry)
@@ -195,6 +204,39 @@ class ObservabilityTest {
     }
 
     @Test
+    void anAsynchronousLoadIsObservedUntilItsStageCompletes() {
+        List<Observation.Context> stopped = new ArrayList<>();
+        ObservationRegistry registry = recordingInto(stopped);
+        CompletableFuture<String> query = new CompletableFuture<>();
+
+        on(RedisServer.shared(), "unused:")
+                .withBean(ObservationRegistry.class, () -> registry)
+                .run(context -> {
+                    context.getBean(LoadObservations.class).observe("shop", () -> query.thenApply(String::strip));
+                    assertThat(stopped).isEmpty();
+                    assertThat(registry.getCurrentObservation()).isNull();
+
+                    query.completeExceptionally(new IllegalStateException());
+                    assertThat(stopped)
+                            .singleElement()
+                            .extracting(Observation.Context::getError)
+                            .isInstanceOf(IllegalStateException.class);
+                });
+    }
+
+    @Test
+    void aDecoratedClientKeepsItsMeters() {
+        on(RedisServer.shared(), "decorated:").withBean(Decorator.class).run(context -> {
+            context.getBean(CacheClient.class).queryWithMutex("decorated:", 1, String.class, id -> "tea");
+
+            assertThat(AopUtils.isJdkDynamicProxy(context.getBean(CacheClient.class)))
+                    .isTrue();
+            assertThat(context.getBean(PrometheusMeterRegistry.class).scrape())
+                    .contains("cache_gets_total" + SHOP + "result=\"miss\",} 1.0");
+        });
+    }
+
+    @Test
     void anApplicationsTestMayReplaceTheClientWithAStandIn() {
         CacheClient standIn = (CacheClient) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
@@ -208,6 +250,13 @@ class ObservabilityTest {
                                 .healthForPath("cacheClient")
                                 .getStatus())
                         .isEqualTo(Status.UNKNOWN));
+    }
+
+    static class Decorator implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof CacheClient ? new ProxyFactory(bean).getProxy() : bean;
+        }
     }
 
     @Configuration(proxyBeanMethods = false)
