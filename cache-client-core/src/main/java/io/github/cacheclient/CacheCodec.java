@@ -1,7 +1,7 @@
 package io.github.cacheclient;
 
-import io.github.cacheclient.internal.format.HutoolCodec;
-import io.github.cacheclient.internal.format.JacksonCodec;
+import io.github.cacheclient.internal.codec.hutool.HutoolCodec;
+import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import java.lang.reflect.Type;
 
 /**

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,7 +1,12 @@
 package io.github.cacheclient.internal.format;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.Layout.Slot;
+import io.github.cacheclient.internal.codec.LazyState;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,6 +3,13 @@ package io.github.cacheclient.internal.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.ValueFormat;
+import io.github.cacheclient.internal.codec.Copier;
+import io.github.cacheclient.internal.codec.EnvelopeWriter;
+import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.HashMap;
@@ -20,7 +27,7 @@ import org.springframework.core.ResolvableType;
  * @param <V> the declared type
  */
 public final class StoredFormat<V> {
-    static final int MAX_BYTES = 16 * 1024 * 1024;
+    static final int MAX_BYTES = GraphCheck.MAX_BYTES;
 
     private static final byte PLAIN = ' ';
     private static final byte ENVELOPE = '\t';
@@ -46,6 +53,11 @@ public final class StoredFormat<V> {
                 || JsonNode.class.isAssignableFrom(raw)
                 || (kind == Kind.BEAN && Modifier.isAbstract(raw.getModifiers()));
         this.lookalike = open || (fields.contains(Envelope.DATA) && fields.contains(Envelope.EXPIRE_TIME));
+    }
+
+    /** Returns the variant that writes in the given form. Text is the only form so far. */
+    public StoredFormat<V> in(ValueFormat form) {
+        return this;
     }
 
     /** Whether this is the format of exactly that declared type. */
@@ -106,7 +118,9 @@ public final class StoredFormat<V> {
      * copies of it. Only what is deeply immutable is shared.
      */
     public Copies<V> copier(Stored<V> stored) {
-        return Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
+        Copier.Plan<V> plan =
+                Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
+        return new Copies<>(plan.source(), plan.heapBytes());
     }
 
     /** Decides about unmarked text of envelope shape. In doubt it throws, since a miss is never wrong. */
@@ -162,10 +176,5 @@ public final class StoredFormat<V> {
         content[0] = mark;
         System.arraycopy(json, 0, content, 1, json.length);
         return content;
-    }
-
-    /** A binding that writes the whole envelope itself. */
-    interface EnvelopeWriter {
-        byte[] encodeExpiring(Object value, long expireAtMillis);
     }
 }

@@ -28,6 +28,11 @@ public final class StoredFormats {
 
     /** Creates an empty set of types that share a codec. */
     public StoredFormats(CacheCodec codec) {
+        this(codec, false);
+    }
+
+    /** Creates an empty set of types that share a codec. Under interop, what they write is text with no mark. */
+    public StoredFormats(CacheCodec codec, boolean interop) {
         this.codec = codec;
     }
 

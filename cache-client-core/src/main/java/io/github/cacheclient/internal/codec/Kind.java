@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collection;
@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** How a class is taken apart. */
-enum Kind {
+public enum Kind {
     /** Not at all: enums, Jackson's trees, and the JDK's classes other than those below. */
     LEAF,
     ARRAY,
@@ -19,7 +19,7 @@ enum Kind {
 
     private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
 
-    static Kind of(Class<?> type) {
+    public static Kind of(Class<?> type) {
         if (type == String.class || Enum.class.isAssignableFrom(type) || Date.class.isAssignableFrom(type)) {
             return LEAF;
         } else if (type.isArray()) {
@@ -34,7 +34,7 @@ enum Kind {
         return isJdk(type) || JsonNode.class.isAssignableFrom(type) ? LEAF : BEAN;
     }
 
-    static boolean isJdk(Class<?> type) {
+    public static boolean isJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return loader == null || loader == PLATFORM;
     }

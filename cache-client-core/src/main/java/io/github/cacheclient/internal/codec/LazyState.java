@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Tells what an ORM has not loaded yet, without making it load. The ORMs are known by name, not depended on. */
-final class LazyState {
+public final class LazyState {
     private static final String ENHANCED = "org.hibernate.engine.spi.PersistentAttributeInterceptable";
     private static final String PROXY = "org.hibernate.proxy.HibernateProxy";
     private static final String COLLECTION = "org.hibernate.collection.spi.PersistentCollection";
@@ -45,7 +45,7 @@ final class LazyState {
     }
 
     /** Returns the entity behind a proxy, and any other value as it is. Refuses what is not loaded. */
-    static Object loaded(Object value) {
+    public static Object loaded(Object value) {
         Class<?> type = value.getClass();
         LazyState state = Kind.isJdk(type) ? null : STATES.get(type).orElse(null);
         if (state == null) {

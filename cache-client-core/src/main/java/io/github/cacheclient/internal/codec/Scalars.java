@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
 import static java.util.Map.entry;
 
@@ -35,12 +35,12 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's single values: which are immutable, and the text of those that tell time. */
-final class Scalars {
+public final class Scalars {
     private static final String SQL_DATE = "date:";
     private static final String SQL_TIME = "time:";
 
     /** How to read a type from our text, and from the number that Hutool writes for it. */
-    record TimeFormat(Function<String, Object> fromText, LongFunction<Object> fromNumber) {
+    public record TimeFormat(Function<String, Object> fromText, LongFunction<Object> fromNumber) {
         TimeFormat(Function<String, Object> fromText) {
             this(fromText, number -> fromText.apply(Long.toString(number)));
         }
@@ -101,22 +101,22 @@ final class Scalars {
     private Scalars() {}
 
     /** Whether an instance of exactly this class is an immutable single value. */
-    static boolean isImmutable(Class<?> type) {
+    public static boolean isImmutable(Class<?> type) {
         return IMMUTABLE.contains(type) || type.isPrimitive() || Enum.class.isAssignableFrom(type);
     }
 
     /** Whether that also holds for everything that a field of this type can hold. */
-    static boolean isAlwaysImmutable(Class<?> type) {
+    public static boolean isAlwaysImmutable(Class<?> type) {
         return isImmutable(type) && (Modifier.isFinal(type.getModifiers()) || type.isEnum());
     }
 
-    static @Nullable TimeFormat timeFormat(Class<?> type) {
+    public static @Nullable TimeFormat timeFormat(Class<?> type) {
         return TIMES.get(ZoneId.class.isAssignableFrom(type) ? ZoneId.class : type);
     }
 
     /** JDBC drivers put their subclasses in {@link Date} fields, so the text of a date tells which class it is. */
     @SuppressWarnings("JavaUtilDate")
-    static String text(Object time) {
+    public static String text(Object time) {
         if (!(time instanceof Date date)) {
             return time.toString();
         } else if (date instanceof Timestamp) {

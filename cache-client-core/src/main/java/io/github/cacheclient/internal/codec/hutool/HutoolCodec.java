@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.hutool;
 
 import io.github.cacheclient.CacheCodec;
 import java.lang.reflect.Type;

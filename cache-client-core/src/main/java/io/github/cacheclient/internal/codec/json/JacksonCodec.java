@@ -1,10 +1,13 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.json;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.RoundTripCheck;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Type;
@@ -62,7 +65,7 @@ public final class JacksonCodec implements CacheCodec {
     private static final class LimitedBuffer extends ByteArrayOutputStream {
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) {
-            if (count + length > StoredFormat.MAX_BYTES) {
+            if (count + length > GraphCheck.MAX_BYTES) {
                 throw UnstorableValue.tooLarge();
             }
             super.write(bytes, offset, length);

@@ -1,11 +1,19 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.hutool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import cn.hutool.core.convert.Convert;
 import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.EnvelopeWriter;
+import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.Layout.Slot;
+import io.github.cacheclient.internal.codec.LazyState;
+import io.github.cacheclient.internal.codec.UnstorableValue;
+import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -15,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the calls that a hand-written cache class makes, so that either reads what the other wrote. */
-final class HutoolBinding<V> implements CacheCodec.Binding<V>, StoredFormat.EnvelopeWriter {
+final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
     private final Type type;
     private final CacheCodec.Binding<V> jackson;
 

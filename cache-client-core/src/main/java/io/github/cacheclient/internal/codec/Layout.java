@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
 import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandle;
@@ -17,7 +17,7 @@ import org.springframework.objenesis.instantiator.ObjectInstantiator;
 import org.springframework.util.ReflectionUtils;
 
 /** The instance fields of a class that is not the JDK's. */
-final class Layout {
+public final class Layout {
     private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
         @Override
         protected Layout computeValue(Class<?> type) {
@@ -26,13 +26,12 @@ final class Layout {
     };
 
     /** A field, and its name in JSON. */
-    record Slot(String name, Field field) {
-        @Nullable
-        Object get(Object owner) {
+    public record Slot(String name, Field field) {
+        public @Nullable Object get(Object owner) {
             return ReflectionUtils.getField(field, owner);
         }
 
-        void set(Object owner, @Nullable Object value) {
+        public void set(Object owner, @Nullable Object value) {
             ReflectionUtils.setField(field, owner, value);
         }
     }
@@ -82,7 +81,7 @@ final class Layout {
                 && ReflectionUtils.findMethod(type, "writeObject", ObjectOutputStream.class) != null;
     }
 
-    static Layout of(Class<?> type) {
+    public static Layout of(Class<?> type) {
         return LAYOUTS.get(type);
     }
 
@@ -103,7 +102,7 @@ final class Layout {
     }
 
     /** Returns this layout, or throws if its fields are not the whole of an instance's state. */
-    Layout complete() {
+    public Layout complete() {
         if (problem != null) {
             throw new UnstorableValue("holds a " + type.getName() + ", " + problem);
         }
@@ -111,27 +110,27 @@ final class Layout {
     }
 
     /** The fields that go to Redis, the class's own before those that it inherits. */
-    List<Slot> stored() {
+    public List<Slot> stored() {
         return stored;
     }
 
     /** The stored fields that may hold more than a scalar. */
-    List<Slot> nested() {
+    public List<Slot> nested() {
         return nested;
     }
 
     /** The stored fields and the transient ones. */
-    List<Slot> all() {
+    public List<Slot> all() {
         return all;
     }
 
     /** Each name's index in {@link #stored}. */
-    Map<String, Integer> positions() {
+    public Map<String, Integer> positions() {
         return positions;
     }
 
     /** Returns what makes an instance without running a constructor. */
-    ObjectInstantiator<?> allocator() {
+    public ObjectInstantiator<?> allocator() {
         ObjectInstantiator<?> known = allocator;
         if (known == null) {
             known = new ObjenesisStd(false).getInstantiatorOf(type);
@@ -141,7 +140,7 @@ final class Layout {
     }
 
     /** Returns {@code (Object source) -> Object}, which the JIT compiles to an allocation and plain field moves. */
-    MethodHandle shallowCopy() {
+    public MethodHandle shallowCopy() {
         MethodHandle known = shallowCopy;
         if (known == null) {
             try {

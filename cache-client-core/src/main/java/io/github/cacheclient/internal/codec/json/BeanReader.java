@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -9,6 +9,10 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerFactory;
 import com.fasterxml.jackson.databind.deser.impl.TypeWrappedDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

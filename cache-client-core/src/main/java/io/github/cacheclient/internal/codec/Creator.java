@@ -1,8 +1,8 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Builds an instance from its stored fields: with a record's canonical constructor, else a {@code @JsonCreator} whose
  * parameters all name fields, else the constructor without parameters, else with no constructor at all.
  */
-final class Creator {
+public final class Creator {
     /** Stands for a null that was stored. A Java null is a member that was missing, and keeps the field's default. */
-    static final Object NULL = new Object();
+    public static final Object NULL = new Object();
 
     private static final ClassValue<Creator> CREATORS = new ClassValue<>() {
         @Override
@@ -48,17 +48,17 @@ final class Creator {
                 .toArray();
     }
 
-    static Creator of(Class<?> type) {
+    public static Creator of(Class<?> type) {
         return CREATORS.get(type);
     }
 
     /** Whether every field is assigned directly, so that none of the class's own code sees or alters a value. */
-    boolean assignsAll() {
+    public boolean assignsAll() {
         return arguments.length == 0 && !(executable instanceof Method);
     }
 
     /** Takes a value for each of {@link Layout#stored}. */
-    Object create(@Nullable Object[] values) {
+    public Object create(@Nullable Object[] values) {
         Object instance = executable == null ? layout.allocator().newInstance() : call(executable, values);
         for (int position : assigned) {
             Object value = values[position];
@@ -84,7 +84,7 @@ final class Creator {
         }
     }
 
-    static @Nullable Object zero(Field field) {
+    public static @Nullable Object zero(Field field) {
         return field.getType().isPrimitive() ? Array.get(Array.newInstance(field.getType(), 1), 0) : null;
     }
 

@@ -1,9 +1,14 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.json;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.Layout.Slot;
+import io.github.cacheclient.internal.codec.Scalars;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
@@ -31,7 +31,7 @@ import org.springframework.util.ReflectionUtils;
  *
  * <p>It also adds up the heap that the plan keeps, which is anything from one to twenty times the size of the JSON.
  */
-final class Copier {
+public final class Copier {
     /** A part's places in its holder and in the plan. */
     private static final int PART_BYTES = 28;
 
@@ -46,19 +46,22 @@ final class Copier {
 
     private Copier() {}
 
+    /** A source of copies, and the heap that it keeps: zero if it decodes each copy. */
+    public record Plan<V>(Supplier<V> source, long heapBytes) {}
+
     /** A source of one part of a copy. */
     private interface Part extends Supplier<@Nullable Object> {}
 
     private record Shared(@Nullable Object get) implements Part {}
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The copy of a V is a V, and not null.
-    static <V> Copies<V> of(V value, Supplier<V> decoder) {
+    public static <V> Plan<V> of(V value, Supplier<V> decoder) {
         try {
             Copier copier = new Copier();
             Supplier<V> source = (Supplier<V>) copier.plan(value);
-            return new Copies<>(source, copier.heapBytes);
+            return new Plan<>(source, copier.heapBytes);
         } catch (UnstorableValue notSimple) {
-            return new Copies<>(decoder, 0);
+            return new Plan<>(decoder, 0);
         }
     }
 

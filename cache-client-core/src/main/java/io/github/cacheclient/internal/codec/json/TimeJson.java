@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,7 +14,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.deser.std.StdScalarDeserializer;
 import com.fasterxml.jackson.databind.ser.Serializers;
 import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
-import io.github.cacheclient.internal.format.Scalars.TimeFormat;
+import io.github.cacheclient.internal.codec.Scalars;
+import io.github.cacheclient.internal.codec.Scalars.TimeFormat;
 import java.io.IOException;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -10,11 +10,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a value before a serializer does, and refuses what would send that into a loop or to the database. */
-final class GraphCheck {
-    static final int MAX_DEPTH = 200;
+public final class GraphCheck {
+    public static final int MAX_BYTES = 16 * 1024 * 1024;
+    public static final int MAX_DEPTH = 200;
 
     /** Every part takes two bytes or more. Counting stops a small graph that unfolds into a huge tree. */
-    private static final int MAX_PARTS = StoredFormat.MAX_BYTES / 2;
+    private static final int MAX_PARTS = MAX_BYTES / 2;
 
     private final List<Object> ancestors = new ArrayList<>();
     private long parts;
@@ -22,7 +23,7 @@ final class GraphCheck {
     private GraphCheck() {}
 
     /** Returns the value, or the entity behind it if it is a proxy. */
-    static Object check(Object value) {
+    public static Object check(Object value) {
         new GraphCheck().visit(value);
         return LazyState.loaded(value);
     }

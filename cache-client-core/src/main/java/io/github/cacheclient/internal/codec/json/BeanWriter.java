@@ -1,4 +1,4 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,6 +11,10 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
 import com.fasterxml.jackson.databind.ser.ContainerSerializer;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.LazyState;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
-package io.github.cacheclient.internal.format;
+package io.github.cacheclient.internal.codec;
 
-import io.github.cacheclient.internal.format.Layout.Slot;
+import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -27,10 +27,10 @@ import org.springframework.util.LinkedCaseInsensitiveMap;
  * Compares a value with what it decoded to, field by field, since a class's own {@code equals} may be missing or look
  * only at an id. A container must keep its content and order, but not its class.
  */
-final class RoundTripCheck {
+public final class RoundTripCheck {
     private RoundTripCheck() {}
 
-    static void requireSame(@Nullable Object given, @Nullable Object back) {
+    public static void requireSame(@Nullable Object given, @Nullable Object back) {
         if (given == null || back == null) {
             require(given == back);
             return;

@@ -1,0 +1,5 @@
+/** The codec of interop mode. */
+@NullMarked
+package io.github.cacheclient.internal.codec.hutool;
+
+import org.jspecify.annotations.NullMarked;
