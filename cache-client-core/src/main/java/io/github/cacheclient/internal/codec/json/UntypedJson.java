@@ -134,7 +134,7 @@ final class UntypedJson {
     @SuppressWarnings("serial")
     static final class Reader extends UntypedObjectDeserializer {
         Reader() {
-            super(null, null);
+            super((JavaType) null, (JavaType) null);
         }
 
         @Override
