@@ -4,6 +4,7 @@
       <pattern>%-5level %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
+  <logger name="io.github.cacheclient.boot.SettingNames" level="WARN"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

@@ -1,16 +1,20 @@
 package io.github.cacheclient.boot;
 
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.ValueFormat;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.util.unit.DataSize;
 
 /**
- * The properties as they were typed; null when unset. Quantities stay text, because Boot's own conversion reads
- * {@code ttl: 30} as 30 ms and {@code 1.5} as the count 1.
+ * The properties, each null when it is unset. {@link StrictBinder} fills them in.
  *
+ * @param enabled Whether the client uses Redis. If not, every read calls its loader.
+ * @param namespace Text to put before every key, such as "staging:". Needs quotes in YAML.
  * @param ttl Longest that a value counts as fresh, unless the call gives a TTL.
  * @param nullTtl Longest that "no such row" is cached. Never longer than the call's TTL.
  * @param jitter Largest share that is taken off a TTL at random, such as 0.1 or 10%.
@@ -19,27 +23,36 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
  * @param maxConcurrentLoads Loaders that run at once, for each region and instance. Prefixes that no region names
  *     share one cap.
+ * @param format How values are written. Auto is JSON if that is small and exact, and otherwise binary.
  * @param lease How soon a dead loader is replaced.
  * @param redisTimeout How long Redis may stay silent before a call goes on without it.
  * @param outageTtl How long a value loaded during an outage is reused in this JVM.
  * @param interop Whether other code reads the keys directly. Hutool then writes the values, and leases move to side
  *     keys.
+ * @param useTemplate Whether to send every command through the template's connection factory, which must then lead to
+ *     one Redis whichever thread asks.
+ * @param redis A Redis for the cache alone.
  * @param springCache Spring Cache bridge.
  * @param regions Settings for one key prefix each, by name. What a region leaves unset comes from the top level.
  */
 @ConfigurationProperties(CacheClientProperties.PREFIX)
 record CacheClientProperties(
-        @Nullable String ttl,
-        @Nullable String nullTtl,
-        @Nullable String jitter,
+        @Nullable Boolean enabled,
+        @Nullable String namespace,
+        @Nullable Duration ttl,
+        @Nullable Duration nullTtl,
+        @Nullable Double jitter,
         @Nullable Strategy strategy,
-        @Nullable String maxStale,
-        @Nullable String loadTimeout,
-        @Nullable String maxConcurrentLoads,
-        @Nullable String lease,
-        @Nullable String redisTimeout,
-        @Nullable String outageTtl,
+        @Nullable Duration maxStale,
+        @Nullable Duration loadTimeout,
+        @Nullable Integer maxConcurrentLoads,
+        @Nullable ValueFormat format,
+        @Nullable Duration lease,
+        @Nullable Duration redisTimeout,
+        @Nullable Duration outageTtl,
         @Nullable Boolean interop,
+        @Nullable Boolean useTemplate,
+        @Nullable Redis redis,
         @Nullable SpringCache springCache,
         @Nullable Map<String, Region> regions) {
     static final String PREFIX = "cache-client";
@@ -58,15 +71,47 @@ record CacheClientProperties(
 
     /** The top-level settings that regions inherit. */
     Region defaults() {
-        return new Region(null, ttl, nullTtl, jitter, strategy, maxStale, loadTimeout, maxConcurrentLoads, null, null);
+        return new Region(
+                null,
+                ttl,
+                nullTtl,
+                jitter,
+                strategy,
+                maxStale,
+                loadTimeout,
+                maxConcurrentLoads,
+                format,
+                null,
+                null,
+                null);
+    }
+
+    /**
+     * A Redis for the cache alone.
+     *
+     * @param url Address of a Redis for the cache alone, such as redis://host:6379/0. The scheme may also be rediss or
+     *     redis-sentinel. When unset, the cache shares the application's Redis.
+     * @param username ACL user of that Redis, in place of the one in the URL.
+     * @param password Password of that Redis, in place of the one in the URL.
+     */
+    record Redis(
+            @Nullable String url,
+            @Nullable String username,
+            @Nullable String password) {
+        @Override
+        public String toString() {
+            return "Redis[******]";
+        }
     }
 
     /**
      * The Spring Cache bridge.
      *
      * @param enabled Whether CacheClient serves the Cacheable, CachePut and CacheEvict annotations.
+     * @param coexist Whether instances with and without the bridge share the caches. With the bridge off, Spring takes
+     *     the bridge's entries for misses; with it on, the keys are Spring's.
      */
-    record SpringCache(@Nullable Boolean enabled) {}
+    record SpringCache(@Nullable Boolean enabled, @Nullable Boolean coexist) {}
 
     /**
      * One region.
@@ -79,18 +124,22 @@ record CacheClientProperties(
      * @param maxStale How long a logically expired value may still be served. A duration, or "unlimited".
      * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
      * @param maxConcurrentLoads Loaders that run at once in this instance.
+     * @param format How values are written.
+     * @param scoped Whether each tenant that the KeyScope bean names has keys of its own.
      * @param local Local tier.
      * @param bloom Bloom filter.
      */
     record Region(
             @Nullable String keyPrefix,
-            @Nullable String ttl,
-            @Nullable String nullTtl,
-            @Nullable String jitter,
+            @Nullable Duration ttl,
+            @Nullable Duration nullTtl,
+            @Nullable Double jitter,
             @Nullable Strategy strategy,
-            @Nullable String maxStale,
-            @Nullable String loadTimeout,
-            @Nullable String maxConcurrentLoads,
+            @Nullable Duration maxStale,
+            @Nullable Duration loadTimeout,
+            @Nullable Integer maxConcurrentLoads,
+            @Nullable ValueFormat format,
+            @Nullable Boolean scoped,
             @Nullable Local local,
             @Nullable Bloom bloom) {}
 
@@ -100,7 +149,7 @@ record CacheClientProperties(
      * @param enabled Whether hot values are kept in this JVM. Another instance's eviction then arrives a moment late.
      * @param maxSize Heap that the tier may take, such as 32MB.
      */
-    record Local(@Nullable Boolean enabled, @Nullable String maxSize) {}
+    record Local(@Nullable Boolean enabled, @Nullable DataSize maxSize) {}
 
     /**
      * A region's Bloom filter.
@@ -110,7 +159,7 @@ record CacheClientProperties(
      * @param maxAge How long after a rebuild the filter is trusted.
      */
     record Bloom(
-            @Nullable String expectedIds,
-            @Nullable String falsePositiveRate,
-            @Nullable String maxAge) {}
+            @Nullable Integer expectedIds,
+            @Nullable Double falsePositiveRate,
+            @Nullable Duration maxAge) {}
 }

@@ -1,112 +1,141 @@
 package io.github.cacheclient.boot;
 
 import static io.github.cacheclient.boot.CacheClientProperties.PREFIX;
-import static io.github.cacheclient.boot.Notation.COUNT;
-import static io.github.cacheclient.boot.Notation.DURATION;
-import static io.github.cacheclient.boot.Notation.DURATION_OR_UNLIMITED;
-import static io.github.cacheclient.boot.Notation.KEY_PREFIX;
-import static io.github.cacheclient.boot.Notation.SHARE;
-import static io.github.cacheclient.boot.Notation.SIZE;
 
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.boot.CacheClientProperties.Local;
 import io.github.cacheclient.boot.CacheClientProperties.Region;
+import io.github.cacheclient.boot.StrictBinder.Given;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
-/** Turns the properties under one path into the core's settings, which own the defaults and the valid ranges. */
+/** Turns the properties into the core's settings, which own the defaults and the valid ranges. */
 final class ClientSettings {
-    private final String path;
+    private static final String TOP = PREFIX + ".";
 
-    private ClientSettings(String path) {
-        this.path = path + ".";
+    private final CacheClientProperties properties;
+
+    /** The settings that were given, by their {@linkplain SettingNames#relaxed relaxed} names. */
+    private final Map<String, Given> given;
+
+    ClientSettings(CacheClientProperties properties, Map<String, Given> given) {
+        this.properties = properties;
+        this.given = given;
     }
 
-    static void apply(CacheClientProperties typed, CacheClientBuilder builder) {
-        ClientSettings top = new ClientSettings(PREFIX);
-        top.set(builder, "lease", typed.lease(), DURATION, CacheClientBuilder::lease);
-        top.set(builder, "redis-timeout", typed.redisTimeout(), DURATION, CacheClientBuilder::redisTimeout);
-        top.set(builder, "outage-ttl", typed.outageTtl(), DURATION, CacheClientBuilder::outageTtl);
-        RegionSettings defaults = top.settings(typed.defaults(), RegionSettings.defaults());
-        builder.defaults(defaults).interop(Boolean.TRUE.equals(typed.interop()));
-        boolean bridged = typed.springCache() != null
-                && Boolean.TRUE.equals(typed.springCache().enabled());
-        typed.distinctRegions().forEach((name, region) -> {
-            ClientSettings reader = new ClientSettings(PREFIX + ".regions." + name);
-            String keyPrefix = reader.keyPrefix(region, bridged ? name + "::" : "");
-            RegionSettings settings = reader.settings(region, defaults);
+    CacheClientProperties properties() {
+        return properties;
+    }
+
+    boolean enabled() {
+        return !Boolean.FALSE.equals(properties.enabled());
+    }
+
+    /** Returns the names of the given settings that take effect only through the builder. */
+    List<String> namesForTheBuilder() {
+        return given.values().stream()
+                .map(Given::name)
+                .filter(name -> !name.startsWith(TOP + "spring-cache.") && !(name.equals(TOP + "enabled") && enabled()))
+                .toList();
+    }
+
+    /**
+     * Gives the builder every setting.
+     *
+     * @param cacheName finds the cache that a region's name stands for, when the name has come from a variable
+     */
+    void applyTo(CacheClientBuilder builder, UnaryOperator<String> cacheName) {
+        set(builder, TOP + "namespace", properties.namespace(), CacheClientBuilder::namespace);
+        set(builder, TOP + "lease", properties.lease(), CacheClientBuilder::lease);
+        set(builder, TOP + "redis-timeout", properties.redisTimeout(), CacheClientBuilder::redisTimeout);
+        set(builder, TOP + "outage-ttl", properties.outageTtl(), CacheClientBuilder::outageTtl);
+        set(builder, TOP + "interop", properties.interop(), CacheClientBuilder::interop);
+        set(builder, TOP + "use-template", properties.useTemplate(), CacheClientBuilder::useTemplate);
+        RegionSettings defaults = settings(TOP, properties.defaults(), RegionSettings.defaults());
+        builder.defaults(defaults);
+        // Turning the bridge off, in a test or to roll back, must not make its regions invalid.
+        boolean bridged = properties.springCache() != null;
+        properties.distinctRegions().forEach((bound, region) -> {
+            String path = TOP + "regions." + bound + ".";
+            String name = bridged && onlyInVariables(path) ? cacheName.apply(bound) : bound;
+            String keyPrefix = Objects.requireNonNullElse(region.keyPrefix(), bridged ? name + "::" : "");
+            RegionSettings settings = settings(path, region, defaults);
             try {
                 builder.region(name, keyPrefix, settings);
             } catch (IllegalArgumentException refused) {
-                throw new BadSettingException(PREFIX + "." + refused.getMessage());
+                throw new BadSettingException(TOP + refused.getMessage());
             }
         });
     }
 
-    private String keyPrefix(Region typed, String ifUnset) {
-        return set(ifUnset, "key-prefix", typed.keyPrefix(), KEY_PREFIX, (unset, prefix) -> prefix);
+    private boolean onlyInVariables(String path) {
+        String relaxed = SettingNames.relaxed(path);
+        return given.entrySet().stream()
+                .filter(setting -> setting.getKey().startsWith(relaxed))
+                .allMatch(setting -> setting.getValue().variable());
     }
 
-    private RegionSettings settings(Region typed, RegionSettings inherited) {
-        RegionSettings s = typed.strategy() == null ? inherited : inherited.withStrategy(typed.strategy());
-        s = set(s, "ttl", typed.ttl(), DURATION, RegionSettings::withTtl);
-        s = set(s, "null-ttl", typed.nullTtl(), DURATION, RegionSettings::withNullTtl);
-        s = set(s, "jitter", typed.jitter(), SHARE, RegionSettings::withJitter);
-        s = set(s, "max-stale", typed.maxStale(), DURATION_OR_UNLIMITED, RegionSettings::withMaxStale);
-        s = set(s, "load-timeout", typed.loadTimeout(), DURATION, RegionSettings::withLoadTimeout);
-        s = set(s, "max-concurrent-loads", typed.maxConcurrentLoads(), COUNT, RegionSettings::withMaxConcurrentLoads);
-        s = typed.local() == null ? s : local(typed.local(), s);
-        return typed.bloom() == null ? s : s.withBloom(bloom(typed.bloom()));
+    private RegionSettings settings(String path, Region region, RegionSettings inherited) {
+        RegionSettings s = set(inherited, path + "strategy", region.strategy(), RegionSettings::withStrategy);
+        s = set(s, path + "ttl", region.ttl(), RegionSettings::withTtl);
+        s = set(s, path + "null-ttl", region.nullTtl(), RegionSettings::withNullTtl);
+        s = set(s, path + "jitter", region.jitter(), RegionSettings::withJitter);
+        s = set(s, path + "max-stale", region.maxStale(), RegionSettings::withMaxStale);
+        s = set(s, path + "load-timeout", region.loadTimeout(), RegionSettings::withLoadTimeout);
+        s = set(s, path + "max-concurrent-loads", region.maxConcurrentLoads(), RegionSettings::withMaxConcurrentLoads);
+        s = set(s, path + "format", region.format(), RegionSettings::withFormat);
+        s = set(s, path + "scoped", region.scoped(), RegionSettings::withScoped);
+        s = region.local() == null ? s : withLocal(path + "local.", region.local(), s);
+        return region.bloom() == null ? s : s.withBloom(bloom(path + "bloom.", region.bloom()));
     }
 
-    private RegionSettings local(Local typed, RegionSettings settings) {
-        if (typed.enabled() == null && StringUtils.hasText(typed.maxSize())) {
-            throw new BadSettingException(
-                    path + "local.max-size", typed.maxSize(), "the tier is off, so set local.enabled as well");
+    private RegionSettings withLocal(String path, Local local, RegionSettings settings) {
+        if (local.enabled() == null) {
+            throw refusal(path + "max-size", "the tier is off, so set local.enabled as well");
         }
-        RegionSettings on =
-                set(settings.withLocalTier(), "local.max-size", typed.maxSize(), SIZE, RegionSettings::withLocalTier);
-        return Boolean.TRUE.equals(typed.enabled()) ? on : settings;
+        RegionSettings on = set(
+                settings.withLocalTier(),
+                path + "max-size",
+                local.maxSize(),
+                (s, size) -> s.withLocalTier(size.toBytes()));
+        return local.enabled() ? on : settings;
     }
 
-    private Bloom bloom(CacheClientProperties.Bloom typed) {
-        if (!StringUtils.hasText(typed.expectedIds())) {
-            throw new BadSettingException(
-                    path + "bloom.expected-ids", "", "give the number of ids, or remove the other bloom settings");
+    private Bloom bloom(String path, CacheClientProperties.Bloom bloom) {
+        if (bloom.expectedIds() == null) {
+            throw refusal(path + "expected-ids", "give the number of ids, or remove the other bloom settings");
         }
-        Bloom bloom = set(new Bloom(1), "bloom.expected-ids", typed.expectedIds(), COUNT, (b, ids) -> new Bloom(ids));
-        bloom = set(
-                bloom,
-                "bloom.false-positive-rate",
-                typed.falsePositiveRate(),
-                SHARE,
+        Bloom sized = set(new Bloom(1), path + "expected-ids", bloom.expectedIds(), (b, ids) -> new Bloom(ids));
+        Bloom rated = set(
+                sized,
+                path + "false-positive-rate",
+                bloom.falsePositiveRate(),
                 (b, rate) -> new Bloom(b.expectedIds(), rate, b.maxAge()));
         return set(
-                bloom,
-                "bloom.max-age",
-                typed.maxAge(),
-                DURATION,
+                rated,
+                path + "max-age",
+                bloom.maxAge(),
                 (b, age) -> new Bloom(b.expectedIds(), b.falsePositiveRate(), age));
     }
 
-    /** Returns {@code target} with one setting applied. An empty value counts as unset, as it does in Boot. */
-    private <S, T> S set(S target, String name, @Nullable String text, Notation<T> notation, BiFunction<S, T, S> with) {
-        if (text == null || text.isBlank()) {
-            return target;
-        }
-        T value = notation.read(text);
-        if (value == null) {
-            throw new BadSettingException(path + name, text, notation.fix());
-        }
+    /** Returns {@code target} with one setting applied, if it was given. */
+    private <S, T> S set(S target, String name, @Nullable T value, BiFunction<S, T, S> with) {
         try {
-            return with.apply(target, value);
+            return value == null ? target : with.apply(target, value);
         } catch (IllegalArgumentException outOfRange) {
             // The core says "name is value: fix". The value is more use as it was typed.
-            throw new BadSettingException(
-                    path + name, text, String.valueOf(outOfRange.getMessage()).replaceFirst(".*?: ", ""));
+            throw refusal(name, String.valueOf(outOfRange.getMessage()).replaceFirst(".*?: ", ""));
         }
+    }
+
+    private BadSettingException refusal(String name, String fix) {
+        Given setting = given.get(SettingNames.relaxed(name));
+        return new BadSettingException(name, setting == null ? "" : setting.text(), fix);
     }
 }

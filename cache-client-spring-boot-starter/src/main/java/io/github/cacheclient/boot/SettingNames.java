@@ -7,8 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.springframework.beans.PropertyMatches;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
@@ -16,8 +19,21 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** The names that were bound. Any other that was meant for the client would be ignored, so it is refused. */
 final class SettingNames {
+    private static final Logger LOG = LoggerFactory.getLogger(SettingNames.class);
+    private static final String ROOT = relaxed(PREFIX);
     private static final List<String> TOP_LEVEL = namesIn(CacheClientProperties.class);
     private static final List<String> PER_REGION = namesIn(CacheClientProperties.Region.class);
+
+    private static final Pattern ENDS_IN_A_SETTING =
+            Pattern.compile("(.+?)\\.(?:" + anyOf(TOP_LEVEL) + "|regions\\..+\\.(?:" + anyOf(PER_REGION) + "))");
+
+    /** Matches the depth at which a block lands when it is indented by mistake. Deeper names are keys of Boot's maps. */
+    private static final Pattern UNDER_BOOTS_BLOCK =
+            Pattern.compile("(spring|server|management|logging)(\\.[^.]+){0,2}\\." + ROOT);
+
+    /** Matches Actuator's switches for our health contributor and endpoint. */
+    private static final Pattern ACTUATOR_SWITCH =
+            Pattern.compile("management\\.(health|endpoint)\\." + ROOT + "\\.enabled");
 
     private final List<String> known = new ArrayList<>();
 
@@ -40,16 +56,42 @@ final class SettingNames {
                             ? isOurVariable(letters(name)) && !isKnownVariable(name)
                             : isOurProperty(name) && !properties.contains(relaxed(name));
                     if (ignored && !isEmptyGroup(name, source.getProperty(name))) {
-                        throw new BadSettingException(
-                                name,
-                                letters(name).matches(".*(password|secret|token|url).*")
-                                        ? "******"
-                                        : String.valueOf(source.getProperty(name)),
-                                "there is no such setting; " + fix(name, variable) + " (in " + source.getName() + ")");
+                        throw refusal(source, name, "there is no such setting; " + fix(name, variable));
                     }
+                    checkRoot(source, name, relaxed(variable ? name.replace('_', '.') : name));
                 }
             }
         }
+    }
+
+    /**
+     * Looks for one of our settings under a root that is misspelt, or is indented under another block. Where the name
+     * could be the application's own, start-up goes on.
+     */
+    private static void checkRoot(PropertySource<?> source, String name, String relaxed) {
+        Matcher setting = ENDS_IN_A_SETTING.matcher(relaxed);
+        if (!setting.matches() || ACTUATOR_SWITCH.matcher(relaxed).matches()) {
+            return;
+        }
+        String root = setting.group(1);
+        if (root.matches("[a-z.]+") && distance(root.replace(".", ""), ROOT) == 1) {
+            throw refusal(source, name, "there is no such setting; spell its root " + PREFIX);
+        }
+        if (root.endsWith("." + ROOT)) {
+            String fix = "move the block to the top level, so that the name starts with " + PREFIX;
+            if (UNDER_BOOTS_BLOCK.matcher(root).matches()) {
+                throw refusal(source, name, "there is no such setting; " + fix);
+            }
+            LOG.warn("CacheClient does not read {} (in {}). If it was meant to, {}", name, source.getName(), fix);
+        }
+    }
+
+    private static BadSettingException refusal(PropertySource<?> source, String name, String fix) {
+        boolean secret = letters(name).matches(".*(pass|pwd|secret|token|url|uri|redis(?!timeout)).*");
+        return new BadSettingException(
+                name,
+                secret ? "******" : String.valueOf(source.getProperty(name)),
+                fix + " (in " + source.getName() + ")");
     }
 
     /** A build passes its {@code -Dcache-client.version} on to the application's tests. */
@@ -63,12 +105,35 @@ final class SettingNames {
      * read, so only one that is close to a setting's name counts.
      */
     private static boolean isOurVariable(String letters) {
-        if (!letters.startsWith("cacheclient")) {
+        if (!letters.startsWith(ROOT)) {
             return false;
         }
-        String rest = letters.substring("cacheclient".length());
-        PropertyMatches close = PropertyMatches.forField(rest, CacheClientProperties.class, rest.length() > 4 ? 2 : 1);
-        return rest.startsWith("regions") || rest.startsWith("springcache") || close.getPossibleMatches().length > 0;
+        String rest = letters.substring(ROOT.length());
+        return rest.startsWith("regions")
+                || rest.startsWith("springcache")
+                || TOP_LEVEL.stream().anyMatch(name -> distance(rest, letters(name)) <= (rest.length() > 4 ? 2 : 1));
+    }
+
+    /** Counts the letters that were added, dropped, replaced or swapped with a neighbour. */
+    private static int distance(String typed, String meant) {
+        int[][] edits = new int[typed.length() + 1][meant.length() + 1];
+        for (int i = 0; i <= typed.length(); i++) {
+            for (int j = 0; j <= meant.length(); j++) {
+                if (i == 0 || j == 0) {
+                    edits[i][j] = i + j;
+                    continue;
+                }
+                int replaced = edits[i - 1][j - 1] + (typed.charAt(i - 1) == meant.charAt(j - 1) ? 0 : 1);
+                edits[i][j] = Math.min(replaced, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
+                if (i > 1
+                        && j > 1
+                        && typed.charAt(i - 1) == meant.charAt(j - 2)
+                        && typed.charAt(i - 2) == meant.charAt(j - 1)) {
+                    edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return edits[typed.length()][meant.length()];
     }
 
     /** Boot reads a variable either with every dash dropped or with every dash as an underscore. */
@@ -81,7 +146,7 @@ final class SettingNames {
 
     /** As YAML gives for {@code regions:} with everything under it commented out. */
     private static boolean isEmptyGroup(String name, Object value) {
-        return relaxed(name).matches("cacheclient(\\.springcache|\\.regions(\\.[^.]+(\\.local|\\.bloom)?)?)?")
+        return relaxed(name).matches("cacheclient(\\.springcache|\\.redis|\\.regions(\\.[^.]+(\\.local|\\.bloom)?)?)?")
                 && value.toString().matches("|\\{}");
     }
 
@@ -97,6 +162,10 @@ final class SettingNames {
             return fix + ", spelt as in " + (region ? "CACHECLIENT_REGIONS_SHOP_KEYPREFIX" : "CACHECLIENT_NULLTTL");
         }
         return region ? fix + "; a name with more than letters, digits and dashes goes in brackets, as \"[a:b]\"" : fix;
+    }
+
+    private static String anyOf(List<String> names) {
+        return names.stream().map(name -> Pattern.quote(relaxed(name))).collect(Collectors.joining("|"));
     }
 
     static String relaxed(String name) {

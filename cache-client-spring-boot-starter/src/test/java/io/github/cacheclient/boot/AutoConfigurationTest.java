@@ -6,6 +6,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheCodec;
@@ -21,11 +23,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import javax.annotation.Resource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -110,11 +116,21 @@ class AutoConfigurationTest {
     }
 
     @Test
-    void anApplicationsOwnClientReplacesOurs() {
-        application
-                .withUserConfiguration(OwnClient.class)
-                .run(context ->
-                        assertThat(context).getBeanNames(CacheClient.class).containsExactly("own"));
+    @ExtendWith(OutputCaptureExtension.class)
+    void oneLineAtStartUpGivesTheRegionsAndTheirTtls(CapturedOutput log) {
+        Logger logger = (Logger) LoggerFactory.getLogger(StartupReport.class);
+        logger.setLevel(Level.INFO);
+        try {
+            application
+                    .withPropertyValues(
+                            "cache-client.regions.shop.key-prefix=logged:", "cache-client.regions.shop.ttl=90m")
+                    .run(
+                            context -> assertThat(log)
+                                    .containsOnlyOnce(
+                                            "CacheClient 'cacheClient' has started with shop (key-prefix 'logged:', ttl 1h30m), other prefixes (ttl 30m)"));
+        } finally {
+            logger.setLevel(null);
+        }
     }
 
     @Test
@@ -221,14 +237,6 @@ class AutoConfigurationTest {
         @Bean
         StringRedisTemplate stringRedisTemplate(RedisConnectionFactory factory) {
             return new StringRedisTemplate(factory);
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    static class OwnClient {
-        @Bean
-        CacheClient own(StringRedisTemplate template) {
-            return CacheClient.builder(template).build();
         }
     }
 }

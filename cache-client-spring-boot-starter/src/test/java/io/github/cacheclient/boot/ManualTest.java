@@ -26,16 +26,23 @@ class ManualTest {
     /** What the examples take for granted. */
     private static final String SURROUNDINGS = """
             import io.github.cacheclient.*;
+            import io.github.cacheclient.boot.*;
             import java.util.*;
             import java.util.concurrent.*;
             import java.util.stream.*;
+            import javax.annotation.Resource;
             import org.springframework.cache.annotation.*;
+            import org.springframework.context.annotation.*;
             import org.springframework.core.*;
+            import org.springframework.data.redis.connection.*;
+            import org.springframework.data.redis.connection.lettuce.*;
             import org.springframework.transaction.annotation.*;
+            import org.springframework.transaction.support.*;
 
             abstract class Example%d {
                 interface Shop { Long getId(); }
                 interface ShopType {}
+                interface Tenant { static String current() { return ""; } }
                 interface Shops {
                     Shop findById(Long id);
                     Map<Long, Shop> findAllById(Set<Long> ids);

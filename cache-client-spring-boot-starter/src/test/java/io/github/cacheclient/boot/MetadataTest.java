@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +43,18 @@ class MetadataTest {
     }
 
     @Test
+    void quantitiesHaveTheirRealTypes() {
+        assertThat(Stream.of("ttl", "max-stale", "jitter", "max-concurrent-loads", "namespace"))
+                .map(name -> METADATA.get("cache-client." + name).get("type").asText())
+                .containsExactly(
+                        "java.time.Duration",
+                        "java.time.Duration",
+                        "java.lang.Double",
+                        "java.lang.Integer",
+                        "java.lang.String");
+    }
+
+    @Test
     void thePageListsEveryPropertyWithItsDefault() {
         assertThat(table("Top level")).isEqualTo(defaults());
         assertThat(table("Regions")).containsOnlyKeys(SettingNames.namesIn(CacheClientProperties.Region.class));
@@ -50,13 +63,14 @@ class MetadataTest {
     @Test
     void theStatedDefaultsAreTheClientsOwn() throws IOException {
         String stated = defaults().entrySet().stream()
+                .filter(entry -> !entry.getValue().equals("none"))
                 .map(entry -> "cache-client." + entry.getKey() + ": " + entry.getValue())
                 .collect(Collectors.joining("\n"));
 
         assertThat(inForce(Typed.yaml(stated))).usingRecursiveComparison().isEqualTo(inForce(Typed.yaml("")));
 
         Map<String, String> region = table("Regions");
-        assertThat(Notation.SIZE.read(region.get("local.max-size")))
+        assertThat(Notation.SIZE.read(region.get("local.max-size")).toBytes())
                 .isEqualTo(RegionSettings.defaults().withLocalTier().localMaxBytes());
         assertThat(new RegionSettings.Bloom(
                         1,
@@ -87,7 +101,7 @@ class MetadataTest {
                 .filter(entry -> entry.getKey().matches("cache-client\\.(?!regions).*"))
                 .collect(Collectors.toMap(
                         entry -> entry.getKey().substring("cache-client.".length()),
-                        entry -> entry.getValue().path("defaultValue").asText()));
+                        entry -> entry.getValue().path("defaultValue").asText("none")));
     }
 
     /** The first two columns of the table under a heading. */

@@ -6,6 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.unit.DataSize;
 
 class NotationTest {
 
@@ -67,11 +68,21 @@ class NotationTest {
     @ParameterizedTest
     @ValueSource(strings = {"32MB", "32 mb", "32MiB", "32M", "32768KB", "0.03125GB"})
     void aSizeIsReadInPowersOfTwo(String text) {
-        assertThat(Notation.SIZE.read(text)).isEqualTo(32L << 20);
+        assertThat(Notation.SIZE.read(text)).isEqualTo(DataSize.ofMegabytes(32));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Cache:店:", "Cache:店: ", "\"Cache:店:\""})
+    @ValueSource(
+            strings = {
+                "Cache:店:",
+                "Cache:店: ",
+                "\"Cache:店:\"",
+                "“Cache:店:”",
+                "‘Cache:店:’",
+                "Cache:店:\u00a0",
+                "\"Cache:店:\u3000\"",
+                "Cache:店:\u200b"
+            })
     void aPrefixLosesOnlyTheSpacesAndQuotesAroundIt(String text) {
         assertThat(Notation.KEY_PREFIX.read(text)).isEqualTo("Cache:店:");
     }

@@ -6,17 +6,23 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionReport;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 class SettingsTest {
 
@@ -102,8 +108,15 @@ class SettingsTest {
             max-concurrent-loads: 1.5     | cache-client.max-concurrent-loads is '1.5'    | a whole number
             strategy: mutx                | cache-client.strategy is 'mutx'               | pass-through, mutex or
             interop: maybe                | cache-client.interop is 'maybe'               | true or false
-            tll: 5m                       | cache-client.tll is '5m'                      | use ttl, null-ttl
-            redis.password: hunter2       | cache-client.redis.password is '******'       | no such setting
+            tll: 5m                       | cache-client.tll is '5m'                      | ttl, null-ttl
+            redis.pasword: hunter2        | cache-client.redis.pasword is '******'        | no such setting
+            redis.host: cache             | cache-client.redis.host is '******'           | redis.url
+            format: xml                   | cache-client.format is 'xml'                  | auto, json or binary
+            scoped: false                 | cache-client.scoped is 'false'                | regions.<name>
+            namespace: '{a}:'             | cache-client.namespace is '{a}:'              | leave out the braces
+            namespace: '@env@:'           | cache-client.namespace is '@env@:'            | nothing has replaced
+            regions.a: {key-prefix: '@env@:shop:'} | cache-client.regions.a.key-prefix is '@env@:shop:' | nothing has replaced
+            regions.a: {key-prefix: '“shop:'}      | cache-client.regions.a.key-prefix is '“shop:'      | the bare prefix
             spring-cache: true            | cache-client.spring-cache is 'true'           | spring-cache.enabled
             local.enabled: true           | cache-client.local.enabled is 'true'          | regions.<name>
             regions: [{key-prefix: a}]    | cache-client.regions[0].key-prefix is 'a'     | by name
@@ -135,6 +148,73 @@ class SettingsTest {
 
     @ParameterizedTest
     @CsvSource({
+        "server.cache-client.ttl, move the block to the top level",
+        "spring.data.cache-client.regions.shop.key-prefix, move the block to the top level",
+        "spring.data.redis.cache-client.enabled, move the block to the top level",
+        "management.cache-client.spring-cache.enabled, move the block to the top level",
+        "cache-clinet.ttl, spell its root cache-client",
+        "cach-client.regions.shop.local.enabled, spell its root cache-client"
+    })
+    void aBlockThatIsIndentedOrMisspeltIsRefused(String name, String fix) {
+        assertThat(reportFor(name + ": 1", Map.of()).getDescription())
+                .startsWith(name + " is ")
+                .contains(fix);
+    }
+
+    @Test
+    void aVariableWithAMisspeltRootIsRefused() {
+        assertThat(reportFor("", Map.of("CACHE_CLINET_TTL", "5m")).getDescription())
+                .contains("spell its root");
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anApplicationsOwnPropertiesAreLeftAlone(CapturedOutput log) throws IOException {
+        ClientExtension client = Typed.properties("""
+                apache-client.enabled=false
+                cache.ttl=1s
+                cache-clients.size=3
+                management.health.cache-client.enabled=false
+                management.endpoint.cacheclient.enabled=false
+                spring.security.oauth2.client.registration.cache-client.scope=read
+                shop.cache-client.url=elsewhere
+                shop.cache-client.ttl=1s
+                """);
+
+        assertThat(client.regions().get(0).settings().ttl()).isEqualTo(ofMinutes(30));
+        assertThat(log).containsOnlyOnce("CacheClient does not read").contains("shop.cache-client.ttl");
+    }
+
+    @Test
+    void aPropertiesFileMayQuoteAnyValue() throws IOException {
+        ClientExtension client = Typed.properties("""
+                cache-client.spring-cache.enabled="true"
+                cache-client.strategy='logical-expire'
+                cache-client.format="binary"
+                cache-client.ttl=""
+                cache-client.regions.shop.scoped="false"
+                cache-client.regions.user.format=json
+                """);
+
+        assertThat(client.regions())
+                .map(RegionReport::settings)
+                .extracting(RegionSettings::strategy, RegionSettings::format, RegionSettings::scoped)
+                .containsExactly(
+                        tuple(Strategy.LOGICAL_EXPIRE, ValueFormat.BINARY, false),
+                        tuple(Strategy.LOGICAL_EXPIRE, ValueFormat.JSON, true),
+                        tuple(Strategy.LOGICAL_EXPIRE, ValueFormat.BINARY, true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"“shop:”", "shop:\u00a0", "shop:\u3000"})
+    void aPrefixThatAPropertiesFileGarblesIsRefused(String prefix) {
+        assertThat(catchThrowable(() -> Typed.properties("cache-client.regions.shop.key-prefix=" + prefix)))
+                .rootCause()
+                .hasMessageContainingAll("cache-client.regions.shop.key-prefix is", "ISO-8859-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "CACHECLIENT_NULL_TTL",
         "CACHE_CLIENT_NULLTTL",
         "CACHECLIENT_TLL",
@@ -154,14 +234,24 @@ class SettingsTest {
         ClientExtension config = Typed.withVariables(
                 "cache-client.regions.shop-type: {key-prefix: a, ttl: '${CACHE_CLIENT_SHOP_TTL}'}",
                 Map.of(
-                        "CACHECLIENT_NULLTTL", "1s",
-                        "CACHE_CLIENT_LOAD_TIMEOUT", "2s",
-                        "CACHE_CLIENT_SHOP_TTL", "3s",
-                        "CACHE_CLIENT_REGIONS_SHOP_TYPE_MAX_STALE", "4s",
-                        "CACHECLIENT_REGIONS_SHOPTYPE_JITTER", "0.5",
-                        "CACHECLIENT_REGIONS_USER_KEYPREFIX", "cache:user:",
-                        "CACHE_CLIENT_SERVICE_HOST", "service",
-                        "CACHE_CLIENT_PORT", "tcp://service:80"));
+                        "CACHECLIENT_NULLTTL",
+                        "1s",
+                        "CACHE_CLIENT_LOAD_TIMEOUT",
+                        "2s",
+                        "CACHE_CLIENT_SHOP_TTL",
+                        "3s",
+                        "CACHE_CLIENT_REGIONS_SHOP_TYPE_MAX_STALE",
+                        "4s",
+                        "CACHECLIENT_REGIONS_SHOPTYPE_JITTER",
+                        "0.5",
+                        "CACHECLIENT_REGIONS_USER_KEYPREFIX",
+                        "cache:user:",
+                        "CACHE_CLIENT_SERVICE_HOST",
+                        "service",
+                        "CACHE_CLIENT_REDIS_PORT",
+                        "tcp://service:6379",
+                        "CACHE_CLIENT_PORT",
+                        "tcp://service:80"));
 
         assertThat(config.regions()).extracting(RegionReport::name).containsOnly("shop-type", "user", "default");
         assertThat(config.regions())

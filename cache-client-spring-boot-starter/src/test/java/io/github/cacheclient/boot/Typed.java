@@ -8,6 +8,8 @@ import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.testkit.RedisServer;
 import java.io.IOException;
 import java.util.Map;
+import org.springframework.boot.env.PropertiesPropertySourceLoader;
+import org.springframework.boot.env.PropertySourceLoader;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -25,15 +27,23 @@ final class Typed {
     }
 
     static ClientExtension withVariables(String yaml, Map<String, Object> variables) throws IOException {
+        return read(new YamlPropertySourceLoader(), yaml, variables);
+    }
+
+    static ClientExtension properties(String text) throws IOException {
+        return read(new PropertiesPropertySourceLoader(), text, Map.of());
+    }
+
+    private static ClientExtension read(PropertySourceLoader loader, String file, Map<String, Object> variables)
+            throws IOException {
         ConfigurableEnvironment environment = new AbstractEnvironment() {};
         environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
-        new YamlPropertySourceLoader()
-                .load("application.yml", new ByteArrayResource(yaml.getBytes(UTF_8)))
+        loader.load("application", new ByteArrayResource(file.getBytes(UTF_8)))
                 .forEach(environment.getPropertySources()::addLast);
         RedisServer redis = RedisServer.shared();
         CacheClientBuilder builder =
                 CacheClient.builder(new StringRedisTemplate(new LettuceConnectionFactory(redis.host(), redis.port())));
-        ClientSettings.apply(StrictBinder.bind(environment), builder);
+        StrictBinder.bind(environment).applyTo(builder, name -> name);
         try (CacheClient client = builder.build()) {
             return client.extension();
         }
