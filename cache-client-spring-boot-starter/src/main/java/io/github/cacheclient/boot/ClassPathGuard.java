@@ -39,6 +39,8 @@ final class ClassPathGuard implements BeanFactoryPostProcessor {
     private static boolean applicationMeantRedis(ConfigurableListableBeanFactory beans) {
         Environment environment = beans.getBean(Environment.class);
         return environment.containsProperty("spring.cache.type")
+                || Flags.isSet(environment, "cache-client.spring-cache.enabled")
+                || Flags.isSet(environment, "cache-client.spring-cache.coexist")
                 || Binder.get(environment)
                         .bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
                         .isBound()

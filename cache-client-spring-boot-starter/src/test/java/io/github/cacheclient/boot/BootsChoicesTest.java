@@ -60,6 +60,14 @@ class BootsChoicesTest {
     }
 
     @Test
+    void eitherOfTheBridgesFlagsAsksForRedis() {
+        caching.withPropertyValues("cache-client.spring-cache.enabled=true")
+                .run(context -> assertThat(context).hasNotFailed());
+        caching.withPropertyValues("cache-client.spring-cache.coexist=true")
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    @Test
     void bootMayNotMoveCacheableToRedisOnlyBecauseTheStarterBroughtIt() {
         caching.run(context -> assertThat(context)
                 .getFailure()

@@ -31,6 +31,7 @@ class ManualTest {
             import java.util.concurrent.*;
             import java.util.stream.*;
             import javax.annotation.Resource;
+            import org.springframework.beans.factory.annotation.*;
             import org.springframework.cache.annotation.*;
             import org.springframework.context.annotation.*;
             import org.springframework.core.*;
