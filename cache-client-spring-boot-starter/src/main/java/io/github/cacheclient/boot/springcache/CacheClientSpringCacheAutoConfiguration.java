@@ -31,7 +31,7 @@ public final class CacheClientSpringCacheAutoConfiguration {
     @Bean
     @Primary
     RegionCacheManager cacheClientCacheManager(CacheClient client) {
-        return new RegionCacheManager(client);
+        return new RegionCacheManager(client.extension());
     }
 
     /** Leaves an application's own {@code @EnableCaching}, with its order, as it is. */

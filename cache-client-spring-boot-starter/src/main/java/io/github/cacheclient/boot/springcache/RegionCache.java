@@ -1,82 +1,163 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.client.DefaultCacheRegion;
+import io.github.cacheclient.extension.ClientExtension;
+import io.github.cacheclient.extension.RegionExtension;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.support.SimpleValueWrapper;
+import org.springframework.util.ClassUtils;
 
-/** A cache as its manager hands it out. It evicts; reading and writing need the type that only a method declares. */
-class RegionCache implements Cache {
-    private final DefaultCacheClient client;
-    private final String name;
-    private final String keyPrefix;
-    private final Map<Type, DefaultCacheRegion<Object, Object>> views;
+/** A region as a Spring cache. Its own methods are for code that calls them; annotations go through {@link #keys}. */
+final class RegionCache implements Cache {
+    private static final Object MISS = new Object();
 
-    RegionCache(DefaultCacheClient client, String name, String keyPrefix) {
+    private final ClientExtension client;
+    private final String regionName;
+    private final CacheRules rules;
+
+    /** The keys that each type was last used with. Unless tenants take turns, every call finds its own here. */
+    private final Map<Type, Keys> lastKeys = new ConcurrentHashMap<>();
+
+    RegionCache(ClientExtension client, String regionName, CacheRules rules) {
         this.client = client;
-        this.name = name;
-        this.keyPrefix = keyPrefix;
-        this.views = new ConcurrentHashMap<>();
+        this.regionName = regionName;
+        this.rules = rules;
     }
 
-    RegionCache(RegionCache same) {
-        this.client = same.client;
-        this.name = same.name;
-        this.keyPrefix = same.keyPrefix;
-        this.views = same.views;
+    /** Returns the region cache that serves {@code cache}, or null if it is another manager's. */
+    static @Nullable RegionCache behind(Cache cache) {
+        return cache instanceof RegionCache region ? region : null;
     }
 
-    final DefaultCacheRegion<Object, Object> view(Type type) {
-        DefaultCacheRegion<Object, Object> view = views.get(type);
-        return view != null ? view : views.computeIfAbsent(type, missing -> client.view(keyPrefix, missing));
+    /** Returns the prefix that applies to the caller now. */
+    String keyPrefix() {
+        return rules.keyPrefix();
+    }
+
+    /** Returns the keys under that prefix. */
+    Keys keys(Type type) {
+        String prefix = keyPrefix();
+        Keys keys = lastKeys.get(type);
+        if (keys == null || !keys.prefix().equals(prefix)) {
+            keys = new Keys(prefix, client.region(regionName, prefix, type), rules);
+            lastKeys.put(type, keys);
+        }
+        return keys;
     }
 
     @Override
-    public final String getName() {
-        return name;
+    public String getName() {
+        return regionName;
     }
 
     @Override
-    public final Object getNativeCache() {
+    public Object getNativeCache() {
         return client;
     }
 
     @Override
-    public final void evict(Object key) {
-        client.evict(keyPrefix, KeyText.idOf(key));
-    }
-
-    @Override
-    public final void clear() {
-        view(String.class).clear();
-    }
-
-    @Override
     public @Nullable ValueWrapper get(Object key) {
-        throw onlyThroughAnnotations();
+        return wrap(region(Object.class).peeking(MISS).get(rules.idOf(key), id -> MISS));
+    }
+
+    /** A value of another type is a miss. */
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
+        Class<?> boxed = type == null ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type);
+        return (T) region(boxed).getIfPresent(rules.idOf(key));
     }
 
     @Override
-    public final <T> @Nullable T get(Object key, @Nullable Class<T> type) {
-        throw onlyThroughAnnotations();
-    }
-
-    @Override
+    @SuppressWarnings("unchecked")
     public <T> @Nullable T get(Object key, Callable<T> loader) {
-        throw onlyThroughAnnotations();
+        return (T) storing(key).get(rules.idOf(key), id -> {
+            try {
+                return loader.call();
+            } catch (Exception failure) {
+                throw new ValueRetrievalException(key, loader, failure);
+            }
+        });
+    }
+
+    /** Implements Spring 6.1's method of this name. */
+    public CompletableFuture<@Nullable ValueWrapper> retrieve(Object key) {
+        return region(Object.class)
+                .peeking(MISS)
+                .async()
+                .get(rules.idOf(key), id -> CompletableFuture.completedFuture(MISS))
+                .thenApply(RegionCache::wrap);
+    }
+
+    /** Implements Spring 6.1's method of this name. */
+    @SuppressWarnings("unchecked")
+    public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
+        return (CompletableFuture<T>) storing(key).async().get(rules.idOf(key), id -> loader.get());
     }
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        throw onlyThroughAnnotations();
+        storing(key).put(rules.idOf(key), value);
     }
 
-    private UnsupportedOperationException onlyThroughAnnotations() {
-        return new UnsupportedOperationException("Cache '" + name + "' stores no class names, so it reads and writes"
-                + " only for @Cacheable and @CachePut methods: use cacheClient.region(\"" + keyPrefix + "\", type)");
+    /** This is a load that has its value already, so of several callers the one that holds the lease wins. */
+    @Override
+    public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
+        AtomicBoolean absent = new AtomicBoolean();
+        Object present = get(key, () -> {
+            absent.set(true);
+            return value;
+        });
+        return absent.get() ? null : new SimpleValueWrapper(present);
+    }
+
+    @Override
+    public void evict(Object key) {
+        region(Object.class).evict(rules.idOf(key));
+    }
+
+    @Override
+    public boolean evictIfPresent(Object key) {
+        boolean present = get(key) != null;
+        evict(key);
+        return present;
+    }
+
+    @Override
+    public void clear() {
+        region(Object.class).clear();
+    }
+
+    @Override
+    public boolean invalidate() {
+        return region(Object.class).clear() > 0;
+    }
+
+    private RegionExtension<Object> region(Type type) {
+        return keys(type).region();
+    }
+
+    private RegionExtension<Object> storing(Object key) {
+        return keys(Object.class).storing(key, any -> true);
+    }
+
+    private static @Nullable ValueWrapper wrap(@Nullable Object peeked) {
+        return MISS.equals(peeked) ? null : new SimpleValueWrapper(peeked);
+    }
+
+    /** The cache's entries under one prefix, as values of one type. */
+    record Keys(String prefix, RegionExtension<Object> region, CacheRules rules) {
+        RegionExtension<Object> storing(Object key, Predicate<@Nullable Object> storable) {
+            return region.storing(value -> storable.test(value) ? rules.ttl(key, value) : Duration.ZERO);
+        }
     }
 }

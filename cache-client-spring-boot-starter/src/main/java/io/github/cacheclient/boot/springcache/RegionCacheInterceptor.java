@@ -1,38 +1,38 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.boot.springcache.InvocationCache.MethodRunner;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
-import org.springframework.cache.interceptor.CacheOperationInvocationContext;
-import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.CacheOperationSource;
+import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.core.MethodClassKey;
+import org.springframework.util.StringUtils;
 
 /**
- * Spring's interceptor, with what its {@link Cache} interface cannot carry: the method's return type, a fence that
- * belongs to one invocation, and the load cap around a method that Spring runs itself.
+ * Spring's interceptor, which still resolves caches and evaluates keys and conditions. A call that has a cache of the
+ * client's is then run as a {@link CachedCall}, and any other as Spring runs it.
  */
 @SuppressWarnings("serial")
 final class RegionCacheInterceptor extends CacheInterceptor {
-    /** Set from when a cache has no answer until Spring runs the method, which it does on the same thread. */
-    private static final ThreadLocal<@Nullable MethodRunner> RUNNER = new ThreadLocal<>();
-
-    private final ValueTypes valueTypes = new ValueTypes();
+    private final Map<MethodClassKey, Annotated> methods = new ConcurrentHashMap<>();
+    private volatile boolean started;
 
     RegionCacheInterceptor(CacheInterceptor springs, CacheOperationSource operations, Supplier<CacheManager> manager) {
         setCacheOperationSource(operations);
@@ -46,71 +46,142 @@ final class RegionCacheInterceptor extends CacheInterceptor {
     }
 
     @Override
+    public void afterSingletonsInstantiated() {
+        super.afterSingletonsInstantiated();
+        started = true;
+    }
+
+    @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-        Method method = invocation.getMethod();
+        if (!started) {
+            return invocation.proceed(); // Spring caches nothing either while beans are being made.
+        }
         Object target = Objects.requireNonNull(invocation.getThis());
+        Annotated annotated = annotated(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
+        if (annotated.operations().isEmpty()) {
+            return invocation.proceed();
+        }
+        Object[] arguments = annotated.method().keyArguments(invocation.getArguments());
+        List<Operation> operations = new ArrayList<>(annotated.operations().size());
+        for (CacheOperationMetadata metadata : annotated.operations()) {
+            operations.add(new Operation(metadata, arguments, target));
+        }
+        if (!canServe(operations)) {
+            return super.invoke(invocation);
+        }
         try {
-            return execute(() -> proceed(invocation), target, method, invocation.getArguments());
+            return new CachedCall<>(annotated.method().style(), annotated.method(), operations, invocation).serve();
         } catch (ThrowableWrapper thrown) {
             throw thrown.getOriginal();
-        } finally {
-            RUNNER.set(null);
         }
     }
 
-    /** A rebuild proceeds on another thread, where AspectJ advice fails unless the invocation is exposed again. */
-    private static @Nullable Object proceed(MethodInvocation invocation) {
-        try {
-            return ExposeInvocationInterceptor.INSTANCE.invoke(invocation);
-        } catch (Throwable thrown) {
-            throw new ThrowableWrapper(thrown);
+    /** Spring refuses {@code sync} beside anything else, with a message of its own. */
+    private static boolean canServe(List<Operation> operations) {
+        boolean served = false;
+        for (Operation operation : operations) {
+            if (operation.getOperation() instanceof CacheableOperation cacheable
+                    && cacheable.isSync()
+                    && (operations.size() > 1
+                            || operation.caches().size() > 1
+                            || StringUtils.hasText(cacheable.getUnless()))) {
+                return false;
+            }
+            for (Cache cache : operation.caches()) {
+                served |= RegionCache.behind(cache) != null;
+            }
         }
+        return served;
     }
 
-    @Override
-    protected CacheOperationContext getOperationContext(
-            CacheOperation operation, Method method, Object[] args, Object target, Class<?> targetClass) {
-        return new Call(getCacheOperationMetadata(operation, method, targetClass), args, target);
-    }
-
-    @Override
-    protected Collection<? extends Cache> getCaches(
-            CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
-        Collection<? extends Cache> resolved = super.getCaches(context, resolver);
-        if (context.getOperation() instanceof CacheEvictOperation) {
-            return resolved;
+    private Annotated annotated(Method method, Class<?> targetClass) {
+        MethodClassKey key = new MethodClassKey(method, targetClass);
+        Annotated known = methods.get(key);
+        if (known == null) {
+            Collection<CacheOperation> operations =
+                    Objects.requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
+            known = new Annotated(
+                    new CachedMethod(method, targetClass),
+                    Objects.requireNonNullElse(operations, List.<CacheOperation>of()).stream()
+                            .map(operation -> getCacheOperationMetadata(operation, method, targetClass))
+                            .toList());
+            methods.put(key, known);
         }
-        List<Cache> caches = new ArrayList<>(resolved.size());
-        for (Cache cache : resolved) {
-            caches.add(cache instanceof RegionCache region ? forOneCall(region, context) : cache);
-        }
-        return caches;
+        return known;
     }
 
-    private Cache forOneCall(RegionCache region, CacheOperationInvocationContext<CacheOperation> context) {
-        return new InvocationCache(
-                region,
-                valueTypes.of(context.getMethod(), context.getTarget().getClass()),
-                context.getOperation() instanceof CacheableOperation,
-                () -> ((Call) context).key(),
-                RUNNER::set);
-    }
+    private record Annotated(CachedMethod method, List<CacheOperationMetadata> operations) {}
 
-    @Override
-    protected @Nullable Object invokeOperation(CacheOperationInvoker invoker) {
-        MethodRunner runner = RUNNER.get();
-        RUNNER.set(null);
-        return runner == null ? invoker.invoke() : runner.run(invoker);
-    }
+    /** One annotation in one call. This opens up what Spring keeps for subclasses. */
+    final class Operation extends CacheOperationContext {
+        private final CacheOperationMetadata metadata;
+        private final Object[] arguments;
 
-    /** Spring's context of one annotation in one call, which can be asked for its key again. */
-    private final class Call extends CacheOperationContext {
-        Call(CacheOperationMetadata metadata, Object[] args, Object target) {
-            super(metadata, args, target);
+        private Operation(CacheOperationMetadata metadata, Object[] arguments, Object target) {
+            super(metadata, arguments, target);
+            this.metadata = metadata;
+            this.arguments = arguments;
         }
 
-        Object key() {
-            return Objects.requireNonNullElse(generateKey(null), "");
+        /** Resolves the caches again, as the current thread would. */
+        Operation again() {
+            return new Operation(metadata, arguments, getTarget());
+        }
+
+        Collection<? extends Cache> caches() {
+            return getCaches();
+        }
+
+        boolean isSync() {
+            return getOperation() instanceof CacheableOperation cacheable && cacheable.isSync();
+        }
+
+        /** Before the method has run, the result is null. */
+        boolean appliesTo(@Nullable Object result) {
+            return isConditionPassing(result);
+        }
+
+        /** Whether this is a {@code @CachePut} that its condition does not rule out before there is a result. */
+        boolean mayPut() {
+            return getOperation() instanceof CachePutOperation put
+                    && (put.getCondition().contains("#result") || appliesTo(null));
+        }
+
+        boolean stores(@Nullable Object result) {
+            return canPutToCache(result);
+        }
+
+        boolean keyNeedsResult() {
+            return getOperation().getKey().contains("#result");
+        }
+
+        Object key(@Nullable Object result) {
+            Object key = generateKey(result);
+            if (key == null) {
+                throw new IllegalArgumentException("The cache key is null for " + getOperation()
+                        + ": if it names a parameter, compile with -parameters");
+            }
+            return key;
+        }
+
+        // The rest call another manager's cache as Spring does, with the application's error handler.
+
+        Cache.@Nullable ValueWrapper getFrom(Cache cache, Object key) {
+            return doGet(cache, key);
+        }
+
+        void putInto(Cache cache, Object key, @Nullable Object value) {
+            doPut(cache, key, value);
+        }
+
+        /** Evicts every entry if the key is null. */
+        void evictFrom(Cache cache, @Nullable Object key) {
+            boolean immediate = getOperation() instanceof CacheEvictOperation evict && evict.isBeforeInvocation();
+            if (key == null) {
+                doClear(cache, immediate);
+            } else {
+                doEvict(cache, key, immediate);
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.github.cacheclient.boot.springcache;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -14,12 +13,10 @@ import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.boot.Applications;
 import io.github.cacheclient.boot.springcache.Shops.Shop;
 import io.github.cacheclient.testkit.RedisServer;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -251,47 +248,21 @@ class AnnotationsTest {
     void aReturnTypeThatCannotBeServedIsRefusedByName() {
         Map<String, Runnable> calls = Map.of(
                 "Shops.stream, which returns java.util.stream.Stream<", shops::stream,
-                "Shops.mono, which returns reactor.core.publisher.Mono<", shops::mono,
-                "Shops.anything, which returns java.lang.Object", shops::anything,
-                "Shops.unknown, which returns java.util.List<T>", shops::unknown,
-                "Shops.nothing, which returns void", shops::nothing,
-                "only from 6.1 (Boot 3.2)", () -> shops.future().join());
+                "Shops.nothing, which returns void", shops::nothing);
 
         calls.forEach((message, call) -> assertThatExceptionOfType(CacheValueException.class)
                 .isThrownBy(call::run)
                 .withMessageContaining(message));
     }
 
-    /** This build's Spring never calls these two methods, so the test does as Spring 6.1 would. */
     @Test
-    void futuresAreServedThroughRetrieve() throws Exception {
-        RegionCache region = (RegionCache) context.getBean(CacheManager.class).getCache("shop");
-        InvocationCache cache = new InvocationCache(region, Shop.class, true, () -> 1, runner -> {});
-        IOException failure = new IOException();
-
-        assertThat(cache.retrieve(1)).isNull();
-        THREADS.submit(() -> cache.put(1, TEA)).get();
-        await().until(() -> TEA.equals(shops.choosy(1, () -> null)));
-        assertThat(((Cache.ValueWrapper) cache.retrieve(1).get()).get()).isEqualTo(TEA);
-
-        assertThat(cache.retrieve(2, () -> CompletableFuture.failedFuture(failure)))
-                .failsWithin(0, SECONDS)
-                .withThrowableThat()
-                .withCause(failure);
-        assertThat(cache.retrieve(2, () -> CompletableFuture.supplyAsync(() -> TEA, THREADS)))
-                .isCompletedWithValue(TEA);
-        assertThat(cache.retrieve(2, () -> completedFuture(COFFEE))).isCompletedWithValue(TEA);
-    }
-
-    @Test
-    void theManagersCacheEvictsAndSaysWhereToRead() {
+    void theManagersCacheEvicts() {
         Cache cache = context.getBean(CacheManager.class).getCache("shop");
         shops.find(1, () -> TEA);
 
         cache.evict(1L);
 
         assertThat(shops.find(1, () -> COFFEE)).isEqualTo(COFFEE);
-        assertThatThrownBy(() -> cache.get(1L)).hasMessageContaining("cacheClient.region(\"cache:shop:\"");
     }
 
     @Aspect
