@@ -184,10 +184,15 @@ class AutoConfigurationTest {
 
     @Test
     void aHandWrittenClassKeepsItsNameUntilItIsDeleted() {
-        application.withBean("cacheClient", HandWritten.class).run(context -> {
-            assertThat(context).getBean("cacheClient").isInstanceOf(HandWritten.class);
-            assertThat(context).hasSingleBean(CacheClient.class);
-        });
+        application
+                .withBean("cacheClient", HandWritten.class)
+                .withBean(InjectedMeanwhile.class)
+                .run(context -> {
+                    assertThat(context.getBean(InjectedMeanwhile.class).cacheClient)
+                            .isSameAs(context.getBean(CacheClient.class));
+                    assertThat(context).getBean("cacheClient").isInstanceOf(HandWritten.class);
+                    assertThat(context).hasSingleBean(CacheClient.class);
+                });
         application
                 .withBean(InjectedByName.class)
                 .run(context -> assertThat(context.getBean(InjectedByName.class).cacheClient)
@@ -219,6 +224,11 @@ class AutoConfigurationTest {
     }
 
     static class HandWritten {}
+
+    static class InjectedMeanwhile {
+        @Resource(name = "starterCacheClient")
+        CacheClient cacheClient;
+    }
 
     static class InjectedByName {
         @Resource
