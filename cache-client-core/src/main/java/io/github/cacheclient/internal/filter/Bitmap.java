@@ -4,9 +4,6 @@ import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.internal.redis.Request;
 import java.util.Locale;
 import java.util.UUID;
-import org.apache.commons.codec.digest.MurmurHash3;
-import org.apache.commons.collections4.bloomfilter.EnhancedDoubleHasher;
-import org.apache.commons.collections4.bloomfilter.Shape;
 
 /**
  * The stored form of a filter: a header of 128 ASCII bytes, then the bits. The header holds, at fixed widths, the shape
@@ -15,12 +12,18 @@ import org.apache.commons.collections4.bloomfilter.Shape;
 final class Bitmap {
     static final int HEADER_BYTES = 128;
 
-    private final Shape shape;
+    private static final double LN_2 = Math.log(2);
+
+    private final int bits;
+    private final int hashes;
     private final String shapeText;
 
     Bitmap(RegionSettings.Bloom settings) {
-        this.shape = Shape.fromNP(settings.expectedIds(), settings.falsePositiveRate());
-        this.shapeText = field("bloom1 " + shape.getNumberOfBits() + " " + shape.getNumberOfHashFunctions(), 32);
+        // These are the optimal sizes. The order of the operations decides their rounding, and so the stored shape.
+        int ids = settings.expectedIds();
+        this.bits = (int) Math.ceil(ids * Math.log(settings.falsePositiveRate()) / (-LN_2 * LN_2));
+        this.hashes = (int) Math.round(LN_2 * bits / ids);
+        this.shapeText = field("bloom1 " + bits + " " + hashes, 32);
     }
 
     /** The start of the header of a bitmap that ids can be added to. */
@@ -34,8 +37,12 @@ final class Bitmap {
     }
 
     String newHeader(String server) {
+        return newHeader(server, System.currentTimeMillis());
+    }
+
+    String newHeader(String server, long builtAtMillis) {
         return trustedOn(server)
-                + String.format(Locale.ROOT, "%016d", System.currentTimeMillis())
+                + String.format(Locale.ROOT, "%016d", builtAtMillis)
                 + field(UUID.randomUUID().toString(), 40);
     }
 
@@ -49,19 +56,20 @@ final class Bitmap {
 
     /** The bit offsets that stand for {@code id}. */
     long[] offsets(String id) {
-        long[] hash = MurmurHash3.hash128x64(Request.bytes(id));
-        int[] indices =
-                new EnhancedDoubleHasher(hash[0], hash[1]).indices(shape).asIndexArray();
-        long[] offsets = new long[indices.length];
-        for (int i = 0; i < indices.length; i++) {
-            offsets[i] = 8L * HEADER_BYTES + indices[i];
+        long[] hash = Murmur3.hash(Request.bytes(id));
+        long start = Long.remainderUnsigned(hash[0], bits);
+        long stride = Long.remainderUnsigned(hash[1], bits);
+        long[] offsets = new long[hashes];
+        for (int i = 0; i < hashes; i++) {
+            // Enhanced double hashing: the cubic term keeps a stride of 0 from giving one bit over and over.
+            offsets[i] = 8L * HEADER_BYTES + Math.floorMod(start - i * stride + (i * i * i - i) / 6, bits);
         }
         return offsets;
     }
 
     /** An empty bitmap with a blank header, which merging with the staging bitmap fills in. */
     byte[] blank() {
-        return new byte[HEADER_BYTES + shape.getNumberOfBits() / 8 + 1];
+        return new byte[HEADER_BYTES + bits / 8 + 1];
     }
 
     void add(byte[] bitmap, String id) {
@@ -72,10 +80,10 @@ final class Bitmap {
     }
 
     double fill(long bitsSet) {
-        return (double) bitsSet / shape.getNumberOfBits();
+        return (double) bitsSet / bits;
     }
 
     double falsePositiveRate(double fill) {
-        return Math.pow(fill, shape.getNumberOfHashFunctions());
+        return Math.pow(fill, hashes);
     }
 }
