@@ -234,6 +234,29 @@
       </build>
     </profile>
     <profile>
+      <!-- Compiles and tests the core on the newest Boot line's Lettuce, Spring and Jackson 2. Never publish this build. -->
+      <id>newest</id>
+      <properties>
+        <boot.oldest.version>${boot.newest.version}</boot.oldest.version>
+      </properties>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <!-- The entities of the tests are written for Hibernate 5, which the newest line does not manage. -->
+            <groupId>org.hibernate</groupId>
+            <artifactId>hibernate-core</artifactId>
+            <version>5.6.15.Final</version>
+          </dependency>
+          <dependency>
+            <!-- The newest line has renamed it, and Maven must be able to read the starter's POM. -->
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-aop</artifactId>
+            <version>2.7.18</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+    </profile>
+    <profile>
       <!-- Makes "mvn -Pdemo" run the sample app, whose profile of this name starts it once it is compiled. -->
       <id>demo</id>
       <properties>
