@@ -12,10 +12,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to one node. It never reconnects and never sends a command twice: a broken link is replaced. */
+/** One connection to one node. It never reconnects and never sends a command twice: a broken one is replaced. */
 public interface Connection {
 
-    /** Sends the calls together, without blocking. Each gets its reply or its failure once. */
+    /** Sends the calls together, without blocking. Each gets its own reply or a failure, once at most. */
     void send(List<Call> calls);
 
     /** How many sends may usefully be unanswered at once. */
@@ -26,11 +26,11 @@ public interface Connection {
     /**
      * Passes on the keys of each invalidation that Redis pushes; none means every key.
      *
-     * @return false if the link cannot receive pushes
+     * @return false if the connection cannot receive pushes
      */
     boolean onInvalidation(Consumer<List<?>> keys);
 
-    /** Calls {@code listener} as each large value of a reply arrives, if the link can tell. */
+    /** Calls {@code listener} as a reply arrives or a large request leaves, if the connection can tell. */
     default void onProgress(Runnable listener) {}
 
     void close();

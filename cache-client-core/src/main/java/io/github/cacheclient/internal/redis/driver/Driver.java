@@ -3,19 +3,21 @@ package io.github.cacheclient.internal.redis.driver;
 import io.github.cacheclient.internal.redis.Keys;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.util.ClassUtils;
 
 /** Finds the masters and connects to them. The blocking methods throw when they fail, and run on background threads. */
 public interface Driver {
 
+    /**
+     * Returns the driver for the application's connection factory.
+     *
+     * @param useTemplate whether the application wants its factory called, and vouches that it leads to one Redis
+     * @throws IllegalArgumentException if the factory could give a wrong answer
+     */
     static Driver of(RedisConnectionFactory factory, boolean useTemplate, Keys keys, Duration connectTimeout) {
-        boolean lettuce = !useTemplate
-                && ClassUtils.isPresent("io.lettuce.core.RedisClient", Driver.class.getClassLoader())
-                && factory instanceof LettuceConnectionFactory;
-        return lettuce ? new LettuceDriver(factory, connectTimeout) : new TemplateDriver(factory, keys);
+        return new FactoryDriver(factory, useTemplate, keys, connectTimeout);
     }
 
     /**
@@ -32,6 +34,9 @@ public interface Driver {
 
     /** Frees what is kept for a node that is no longer a master. */
     default void forget(Address address) {}
+
+    /** Lets connections be opened while the connection factory is stopped, for as long as {@code needed} says. */
+    default void stayConnectedWhile(BooleanSupplier needed) {}
 
     void close();
 }

@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.redis.driver;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
+import io.lettuce.core.ReadFrom;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
@@ -25,6 +27,7 @@ import org.springframework.data.redis.connection.RedisSentinelConfiguration;
 import org.springframework.data.redis.connection.RedisSocketConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /**
@@ -35,26 +38,30 @@ final class LettuceDriver implements Driver {
     private final LettuceConnector connector;
     private final Duration timeout;
     private final RedisConfiguration users;
+    private final LettuceCredentials credentials;
     private final int database;
     private final Function<Boolean, List<@Nullable Address>> masters;
 
-    LettuceDriver(RedisConnectionFactory connectionFactory, Duration timeout) {
-        LettuceConnectionFactory factory = (LettuceConnectionFactory) connectionFactory;
-        // No getter gives a static master/replica configuration; getStandaloneConfiguration() then says localhost.
-        Object configured = new DirectFieldAccessor(factory).getPropertyValue("configuration");
-        this.users = configured == null ? factory.getStandaloneConfiguration() : (RedisConfiguration) configured;
+    private LettuceDriver(LettuceConnectionFactory factory, RedisConfiguration users, Duration timeout) {
+        this.users = users;
         this.database = users instanceof RedisClusterConfiguration ? 0 : factory.getDatabase();
         this.timeout = timeout;
-        this.connector = new LettuceConnector(factory.getClientConfiguration(), timeout);
+        LettuceClientConfiguration settings = factory.getClientConfiguration();
+        this.credentials = LettuceCredentials.ofDataNodes(settings, users);
+        this.connector = new LettuceConnector(settings, timeout);
 
         if (users instanceof RedisClusterConfiguration cluster) {
             masters = new TopologySources(addresses(cluster.getClusterNodes()), true, this::connect, this::askCluster)
                     ::ask;
         } else if (users instanceof RedisSentinelConfiguration group) {
-            Function<Address, Connection> connect =
-                    at -> connector.connect(server(at, group.getSentinelUsername(), group.getSentinelPassword(), 0));
+            LettuceCredentials ofSentinels = LettuceCredentials.ofSentinels(settings, group);
+            Function<Address, Connection> connect = at -> connector.connect(
+                    server(at, group.getSentinelUsername(), group.getSentinelPassword(), 0), ofSentinels);
             masters = new TopologySources(
-                    addresses(group.getSentinels()), false, connect, (at, link) -> askSentinel(link, group))::ask;
+                            addresses(group.getSentinels()),
+                            false,
+                            connect,
+                            (at, connection) -> askSentinel(connection, group))::ask;
         } else if (users instanceof RedisStaticMasterReplicaConfiguration fixed) {
             List<Address> nodes = fixed.getNodes().stream()
                     .map(node -> new Address(node.getHostName(), node.getPort()))
@@ -68,6 +75,35 @@ final class LettuceDriver implements Driver {
         }
     }
 
+    /** Returns a driver with the settings of a Lettuce factory, which is no proxy; null if they cannot be read. */
+    static @Nullable Driver of(RedisConnectionFactory lettuce, Duration timeout) {
+        LettuceConnectionFactory factory = (LettuceConnectionFactory) lettuce;
+        RedisConfiguration servers = serversOf(factory);
+        return servers == null ? null : new LettuceDriver(factory, servers, timeout);
+    }
+
+    private static @Nullable RedisConfiguration serversOf(LettuceConnectionFactory factory) {
+        if (factory.isClusterAware()) {
+            return factory.getClusterConfiguration();
+        }
+        if (factory.isRedisSentinelAware()) {
+            return factory.getSentinelConfiguration();
+        }
+        // No getter gives a static master/replica configuration, and getStandaloneConfiguration() then says localhost.
+        DirectFieldAccessor fields = new DirectFieldAccessor(factory);
+        Object servers = fields.isReadableProperty("configuration") ? fields.getPropertyValue("configuration") : null;
+        return servers instanceof RedisConfiguration known && known instanceof WithAuthentication ? known : null;
+    }
+
+    /** Whether a Lettuce factory's own connections read from replicas while the master is up. */
+    static boolean prefersReplicas(RedisConnectionFactory lettuce) {
+        // A mock has no configuration.
+        return Optional.ofNullable(((LettuceConnectionFactory) lettuce).getClientConfiguration())
+                .flatMap(LettuceClientConfiguration::getReadFrom)
+                .filter(from -> from != ReadFrom.UPSTREAM && from != ReadFrom.UPSTREAM_PREFERRED)
+                .isPresent();
+    }
+
     @Override
     public List<@Nullable Address> masters(boolean doubt) {
         return masters.apply(doubt);
@@ -79,9 +115,9 @@ final class LettuceDriver implements Driver {
         return Duration.ofMillis(users instanceof RedisClusterConfiguration ? 1_000 : 250);
     }
 
-    private List<@Nullable Address> askCluster(Address asked, Connection link) {
+    private List<@Nullable Address> askCluster(Address asked, Connection connection) {
         @Nullable Address[] bySlot = new Address[SlotHash.SLOT_COUNT];
-        String nodes = Replies.text(link.call(Request.of("CLUSTER", "NODES"), timeout));
+        String nodes = Replies.text(connection.call(Request.of("CLUSTER", "NODES"), timeout));
         for (RedisClusterNode node : ClusterPartitionParser.parse(nodes)) {
             RedisURI uri = node.getUri();
             // A node that has met no other does not know its own address.
@@ -95,18 +131,18 @@ final class LettuceDriver implements Driver {
         return Arrays.asList(bySlot);
     }
 
-    private List<@Nullable Address> askSentinel(Connection link, RedisSentinelConfiguration group) {
+    private List<@Nullable Address> askSentinel(Connection connection, RedisSentinelConfiguration group) {
         String name = String.valueOf(Objects.requireNonNull(group.getMaster()).getName());
-        List<?> reply = Replies.list(link.call(Request.of("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name), timeout));
+        List<?> reply = Replies.list(connection.call(Request.of("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name), timeout));
         if (reply.size() < 2) {
             throw RedisFailure.unsent("Sentinel knows no master named '" + name + "'");
         }
         return List.of(new Address(Replies.text(reply.get(0)), Integer.parseInt(Replies.text(reply.get(1)))));
     }
 
-    private List<@Nullable Address> askRole(Address asked, Connection link) {
+    private List<@Nullable Address> askRole(Address asked, Connection connection) {
         // HELLO, unlike ROLE and INFO, is open to every ACL user.
-        List<?> hello = Replies.list(link.call(Request.of("HELLO"), timeout));
+        List<?> hello = Replies.list(connection.call(Request.of("HELLO"), timeout));
         if (hello.stream()
                 .noneMatch(part -> part instanceof byte[] && Replies.text(part).equals("master"))) {
             throw RedisFailure.unsent(asked + " is not a master");
@@ -118,7 +154,8 @@ final class LettuceDriver implements Driver {
     public Connection connect(Address address) {
         WithAuthentication login = (WithAuthentication) users;
         return connector.connect(
-                address.port() == 0 ? users : server(address, login.getUsername(), login.getPassword(), database));
+                address.port() == 0 ? users : server(address, login.getUsername(), login.getPassword(), database),
+                credentials);
     }
 
     private static RedisConfiguration server(

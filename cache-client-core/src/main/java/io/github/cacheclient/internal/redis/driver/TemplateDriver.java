@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,14 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 final class TemplateDriver implements Driver {
     private static final Address ONLY = new Address("the connection factory's address", 0);
 
-    /** Beyond a link's depth, so that a new link can be tried while calls of the last one are stuck. */
+    /** Beyond a connection's depth, so that a new one can be tried while calls of the last one are stuck. */
     private static final int THREADS_PER_NODE = 4 * TemplateConnection.DEPTH;
 
     private final RedisConnectionFactory factory;
     private final Keys keys;
     private final Map<Address, ExecutorService> workers = new ConcurrentHashMap<>();
+    private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
     private volatile List<@Nullable Address> masters = List.of();
 
     TemplateDriver(RedisConnectionFactory factory, Keys keys) {
@@ -63,10 +66,16 @@ final class TemplateDriver implements Driver {
 
     @Override
     public Connection connect(Address address) {
-        return new TemplateConnection(
+        Connection connection = new TemplateConnection(
                 factory,
                 workers.computeIfAbsent(address, unused -> Threads.pool("redis", THREADS_PER_NODE)),
                 () -> keys.own(address.equals(ONLY) ? "node" : Keys.tag(Math.max(0, masters.indexOf(address)))));
+        connections.removeIf(earlier -> !earlier.isOpen());
+        connections.add(connection);
+        if (closed) {
+            close();
+        }
+        return connection;
     }
 
     @Override
@@ -79,6 +88,8 @@ final class TemplateDriver implements Driver {
 
     @Override
     public void close() {
+        closed = true;
+        connections.forEach(Connection::close);
         workers.keySet().forEach(this::forget);
     }
 }

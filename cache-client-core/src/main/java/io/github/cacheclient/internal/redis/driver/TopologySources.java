@@ -22,7 +22,7 @@ final class TopologySources {
     private final BiFunction<Address, Connection, List<@Nullable Address>> question;
     private List<Address> candidates;
     private Address current;
-    private @Nullable Connection link;
+    private @Nullable Connection connection;
     private long currentSince = System.nanoTime();
 
     TopologySources(
@@ -47,11 +47,11 @@ final class TopologySources {
         }
         for (int left = candidates.size(); ; left--) {
             try {
-                if (link == null || !link.isOpen()) {
+                if (connection == null || !connection.isOpen()) {
                     hangUp();
-                    link = connect.apply(current);
+                    connection = connect.apply(current);
                 }
-                return remember(question.apply(current, link));
+                return remember(question.apply(current, connection));
             } catch (RuntimeException e) {
                 moveOn();
                 if (left == 1) {
@@ -77,9 +77,9 @@ final class TopologySources {
     }
 
     private void hangUp() {
-        if (link != null) {
-            link.close();
-            link = null;
+        if (connection != null) {
+            connection.close();
+            connection = null;
         }
     }
 }
