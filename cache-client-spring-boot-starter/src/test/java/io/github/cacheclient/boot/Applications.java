@@ -45,6 +45,9 @@ public final class Applications {
             "spring.redis.host=" + redis.host(),
             "spring.redis.port=" + redis.port(),
             "spring.redis.lettuce.shutdown-timeout=0ms",
+            "spring.data.redis.host=" + redis.host(),
+            "spring.data.redis.port=" + redis.port(),
+            "spring.data.redis.lettuce.shutdown-timeout=0ms",
             "cache-client.redis-timeout=20s"
         };
     }
