@@ -3,6 +3,8 @@ package io.github.cacheclient;
 import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.client.ClientConfig;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.codec.json.JacksonCodec;
+import io.github.cacheclient.internal.region.Regions;
 import io.github.cacheclient.internal.tx.Transactions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ public final class CacheClientBuilder {
     /** Null for a disabled client. */
     private final @Nullable StringRedisTemplate template;
 
-    private final List<ClientConfig.NamedRegion> regions = new ArrayList<>();
+    private final List<Regions.Named> regions = new ArrayList<>();
     private RegionSettings defaults = RegionSettings.defaults();
     private Duration lease = Duration.ofSeconds(3);
     private Duration redisTimeout = Duration.ofMillis(500);
@@ -73,7 +75,7 @@ public final class CacheClientBuilder {
         String property = "regions." + name + ".key-prefix";
         Settings.require(
                 !Settings.present(property, keyPrefix).isBlank(), property, "empty", "use one such as 'cache:shop:'");
-        for (ClientConfig.NamedRegion other : regions) {
+        for (Regions.Named other : regions) {
             Settings.require(!other.name().equals(name), "regions." + name, "given twice", "keep one");
             Settings.require(
                     !other.keyPrefix().equals(keyPrefix),
@@ -81,7 +83,7 @@ public final class CacheClientBuilder {
                     "'" + keyPrefix + "', as in region " + other.name(),
                     "give each region a prefix of its own");
         }
-        regions.add(new ClientConfig.NamedRegion(name, keyPrefix, Settings.present("settings", settings)));
+        regions.add(new Regions.Named(name, keyPrefix, Settings.present("settings", settings)));
         return this;
     }
 
@@ -179,6 +181,8 @@ public final class CacheClientBuilder {
      * in outage mode, and connects when it can.
      */
     public CacheClient build() {
+        requireTextFormat("format", defaults);
+        regions.forEach(region -> requireTextFormat("regions." + region.name() + ".format", region.settings()));
         return new DefaultCacheClient(new ClientConfig(
                 template,
                 useTemplate,
@@ -196,6 +200,15 @@ public final class CacheClientBuilder {
                 ttlJitter,
                 taskDecorator,
                 loadObserver));
+    }
+
+    private void requireTextFormat(String property, RegionSettings settings) {
+        boolean textOnly = interop || (codec != null && !(codec instanceof JacksonCodec));
+        Settings.require(
+                !textOnly || settings.format() != ValueFormat.BINARY,
+                property,
+                "binary",
+                "interop and a codec of your own store text, so use auto or json");
     }
 
     /** Wraps a loader call, on the thread that runs it. */

@@ -54,6 +54,9 @@ public interface CacheRegion<ID, V> {
      */
     long clear();
 
+    /** Does what {@link #clear} does, which keeps to the caller's {@link KeyScope}, for every scope. */
+    long clearAllScopes();
+
     /**
      * Loads the ids that are neither cached nor being loaded elsewhere, a chunk at a time, in constant memory. With
      * Redis out of reach it loads nothing. A loader's exception ends it; earlier chunks stay cached.

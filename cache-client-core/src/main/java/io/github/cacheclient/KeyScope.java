@@ -3,7 +3,7 @@ package io.github.cacheclient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the caller's tenant, so that each tenant has keys of its own. A key is then the prefix, the escaped scope, a
+ * Names the caller's tenant, so that each tenant has keys of its own. A key is then the prefix, {@code @}, the escaped scope, a
  * colon and the id. Called on the caller's thread, once for each call, so it should be quick.
  */
 @FunctionalInterface

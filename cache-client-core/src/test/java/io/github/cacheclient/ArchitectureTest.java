@@ -15,8 +15,21 @@ class ArchitectureTest {
             .importPackages("io.github.cacheclient");
 
     /** A package may use those after it. */
-    private static final List<String> LAYERS =
-            List.of("local", "filter", "format..", "codec..", "redis.node", "redis.driver", "redis", "concurrent");
+    private static final List<String> LAYERS = List.of(
+            "client",
+            "read",
+            "write",
+            "tx",
+            "region",
+            "lease",
+            "local",
+            "filter",
+            "format..",
+            "codec..",
+            "redis.node",
+            "redis.driver",
+            "redis",
+            "concurrent");
 
     @Test
     void internalPackagesDependOneWay() {

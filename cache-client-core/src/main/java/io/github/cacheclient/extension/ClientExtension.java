@@ -4,11 +4,17 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** A client as the starter sees it. A decorator passes it on, and a mock has none. */
 public interface ClientExtension {
     /** Returns whether the client uses Redis. One that does not calls the loader for every read. */
     boolean enabled();
+
+    /** Returns the factory of the client's template; null if the client is disabled. */
+    @Nullable
+    RedisConnectionFactory connectionFactory();
 
     /** Returns the {@code lease} setting. */
     Duration lease();
@@ -23,7 +29,7 @@ public interface ClientExtension {
     boolean interop();
 
     /** Returns the configured regions, then the one for unnamed prefixes, then those that {@link #region} has made. */
-    List<? extends RegionReport> regions();
+    List<RegionReport> regions();
 
     /** Calls {@code listener} with each region that there is, and later with each that {@link #region} makes. */
     void onRegion(Consumer<RegionReport> listener);
@@ -33,8 +39,8 @@ public interface ClientExtension {
      * {@code name}. If no region has that name or that prefix, one is made with the top-level settings; past 1,000 such
      * regions, the one for unnamed prefixes serves. Views are cheap.
      *
-     * @throws IllegalStateException if the region has a local tier or a filter, and {@code keyPrefix} is not under its
-     *     prefix
+     * @throws IllegalStateException if the region has a local tier and {@code keyPrefix} is not under its prefix, or
+     *     has a filter and {@code keyPrefix} is not its prefix
      */
     <V> RegionExtension<V> region(String name, String keyPrefix, Type type);
 }

@@ -1,6 +1,7 @@
 package io.github.cacheclient.extension;
 
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.KeyScope;
 import io.github.cacheclient.RegionSettings;
 import java.time.Duration;
 import java.util.function.Function;
@@ -28,6 +29,12 @@ public interface RegionExtension<V> extends CacheRegion<Object, V> {
      * meanwhile.
      */
     RegionExtension<V> unshared();
+
+    /** Returns a view that keeps this thread's {@link KeyScope}, whichever thread calls it. */
+    RegionExtension<V> pinned();
+
+    /** Returns a view for keys that hold another program's JSON. Text without our mark is a miss there. */
+    RegionExtension<V> markedOnly();
 
     /** Returns a view whose {@code get} never calls its loader, and yields {@code miss} if the id is not cached. */
     RegionExtension<V> peeking(V miss);

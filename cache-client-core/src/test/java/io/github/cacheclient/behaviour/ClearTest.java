@@ -36,15 +36,15 @@ class ClearTest extends OnRedis {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void itSparesKnownRegionsNestedUnderIt(boolean interop) {
+    void itSparesConfiguredRegionsNestedUnderItWhateverTheInstanceHasRead(boolean interop) {
         DefaultCacheClient client =
                 client(DEFAULTS, builder -> builder.interop(interop).region("type", SHOP + "type:", DEFAULTS));
         for (String prefix : List.of(SHOP, SHOP + "type:", SHOP + "used:")) {
             client.queryWithMutex(prefix, 1L, Shop.class, db::load);
         }
 
-        assertThat(shops(client).clear()).isOne();
-        assertThat(keys("*")).containsExactlyInAnyOrder(SHOP + "type:1", SHOP + "used:1");
+        assertThat(shops(client).clear()).isEqualTo(2);
+        assertThat(keys("*")).containsExactly(SHOP + "type:1");
     }
 
     @Test

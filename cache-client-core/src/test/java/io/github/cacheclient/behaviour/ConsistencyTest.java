@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.extension.RegionExtension;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.read.Lookup;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -119,15 +119,20 @@ class ConsistencyTest extends OnRedis {
     }
 
     @Test
-    void aLookupsMissBlocksNobodyAndItsFillIsFenced() {
+    void anUnsharedLoadBlocksNobodyAndItsWriteBackIsFenced() {
         DefaultCacheClient client = client();
-        Lookup<Shop> overtaken = client.<Long, Shop>view(SHOP, Shop.class).lookup(1L);
-        Lookup<Shop> undisturbed = client.<Long, Shop>view(SHOP, Shop.class).lookup(2L);
+        RegionExtension<Shop> unshared =
+                client.extension().<Shop>region("shop", SHOP, Shop.class).unshared();
+        Call<Shop> overtaken = start(() -> unshared.get(1L, id -> gate.passWith(new Shop(1, "old"))));
+        Call<Shop> undisturbed = start(() -> unshared.get(2L, id -> gate.passWith(new Shop(2, "old"))));
+        gate.awaitArrivals(2);
+
         db.rename(1, "new");
         assertThat(shops(client).get(1L, db::load).getName()).isEqualTo("new");
-        overtaken.fill(new Shop(1, "old"));
-        undisturbed.fill(new Shop(2, "old"));
+        gate.open();
 
+        assertThat(overtaken.result()).isEqualTo(new Shop(1, "old"));
+        assertThat(undisturbed.result()).isEqualTo(new Shop(2, "old"));
         assertThat(stored(KEY)).isEqualTo(json(1, "new"));
         assertThat(stored(SHOP + 2)).isEqualTo(json(2, "old"));
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.Strategy;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Date;
@@ -52,7 +53,13 @@ class IdsTest extends OnRedis {
     void aDateWhoseTextDropsMillisecondsAndDependsOnTheZoneIsRefused() {
         Date date = Date.from(Instant.ofEpochMilli(1));
 
-        assertRefused("Instant", date, new GregorianCalendar(), new Search("Oslo", date));
+        assertRefused(
+                "Instant",
+                date,
+                new Timestamp(1),
+                new java.sql.Date(1),
+                new GregorianCalendar(),
+                new Search("Oslo", date));
     }
 
     @Test

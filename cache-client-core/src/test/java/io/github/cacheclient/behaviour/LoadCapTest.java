@@ -85,7 +85,13 @@ class LoadCapTest extends OnRedis {
         gate.awaitArrivals(1);
 
         assertThat(shops(client).get(1L, db::load)).isEqualTo(new Shop(1, "old"));
-        assertThatThrownBy(() -> client.queryWithMutex("b:", 1L, Shop.class, OnRedis::never))
+        assertThatThrownBy(() -> client.queryWithMutex("a:", 2L, Shop.class, OnRedis::never))
+                .isInstanceOf(CacheOverloadException.class);
+
+        // An idle prefix may start one load beyond the cap, until twice the cap are running.
+        start(() -> client.queryWithMutex("b:", 1L, Shop.class, db.heldAt(gate)));
+        gate.awaitArrivals(2);
+        assertThatThrownBy(() -> client.queryWithMutex("c:", 1L, Shop.class, OnRedis::never))
                 .isInstanceOf(CacheOverloadException.class);
     }
 

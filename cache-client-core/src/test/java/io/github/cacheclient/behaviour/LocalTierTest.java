@@ -203,7 +203,8 @@ class LocalTierTest extends OnRedis {
     void regionsWithOverlappingPrefixesAreBothInvalidated() {
         DefaultCacheClient client = holdingShop1(client(LOCAL, builder -> builder.region("all", "cache:", LOCAL)));
         CacheRegion<Long, Shop> outer = client.region("cache:", Shop.class);
-        until(() -> outer.get(1L, db::load) != null && client.regions().get(1).count(Count.LOCAL_HITS) > 0);
+        until(() -> outer.get(1L, db::load) != null
+                && client.extension().regions().get(1).count(Count.LOCAL_HITS) > 0);
         db.rename(1, "new");
         redis.call("DEL", KEY, "cache:1");
 

@@ -9,8 +9,8 @@ import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
@@ -135,8 +135,8 @@ abstract class OnRedis {
         return client.region(SHOP, Shop.class);
     }
 
-    static Region state(DefaultCacheClient client) {
-        return client.regions().get(0);
+    static RegionReport state(DefaultCacheClient client) {
+        return client.extension().regions().get(0);
     }
 
     static long count(Count count, DefaultCacheClient... clients) {
@@ -163,8 +163,10 @@ abstract class OnRedis {
         return LongStream.rangeClosed(first, last).boxed().toList();
     }
 
+    /** Returns what a key holds, without the whitespace that marks its shape. */
     static String stored(String key) {
-        return (String) redis.call("GET", key);
+        String text = (String) redis.call("GET", key);
+        return text == null ? null : text.stripTrailing();
     }
 
     static long pttl(String key) {

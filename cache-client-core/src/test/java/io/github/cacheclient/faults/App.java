@@ -7,9 +7,9 @@ import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheStatus;
 import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.history.Row;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
-import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.UUID;
@@ -53,11 +53,11 @@ public final class App implements AutoCloseable {
         return client.status();
     }
 
-    Region region() {
-        return client.regions().stream()
+    RegionReport region() {
+        return client.extension().regions().stream()
                 .filter(region -> region.name().equals(REGION))
                 .findFirst()
-                .orElse(client.regions().get(0));
+                .orElse(client.extension().regions().get(0));
     }
 
     public long count(Count count) {

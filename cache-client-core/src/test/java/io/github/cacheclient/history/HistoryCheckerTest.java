@@ -133,5 +133,10 @@ class HistoryCheckerTest {
         public RegionStats stats() {
             throw new UnsupportedOperationException();
         }
+
+        @Override
+        public long clearAllScopes() {
+            throw new UnsupportedOperationException();
+        }
     }
 }

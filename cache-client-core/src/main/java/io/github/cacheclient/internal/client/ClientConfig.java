@@ -7,20 +7,21 @@ import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.TtlJitter;
+import io.github.cacheclient.internal.region.Regions;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
-/** What the builder was given, already checked. Without a {@code rebuildExecutor} the client owns one. */
+/** What the builder was given, already checked. Without a {@code rebuildExecutor} the client owns one. Without a {@code template} it is disabled. */
 public record ClientConfig(
         @Nullable StringRedisTemplate template,
         boolean useTemplate,
         String namespace,
         @Nullable KeyScope keyScope,
         RegionSettings defaults,
-        List<NamedRegion> regions,
+        List<Regions.Named> regions,
         Duration lease,
         Duration redisTimeout,
         Duration outageTtl,
@@ -30,8 +31,4 @@ public record ClientConfig(
         LockHelper lockHelper,
         TtlJitter ttlJitter,
         TaskDecorator taskDecorator,
-        CacheClientBuilder.LoadObserver loadObserver) {
-
-    /** A prefix with settings of its own. */
-    public record NamedRegion(String name, String keyPrefix, RegionSettings settings) {}
-}
+        CacheClientBuilder.LoadObserver loadObserver) {}

@@ -5,36 +5,29 @@ import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheStatus;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.extension.ClientExtension;
-import io.github.cacheclient.extension.RegionExtension;
-import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.format.StoredFormats;
-import io.github.cacheclient.internal.read.Loader;
-import io.github.cacheclient.internal.read.Read;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Arguments;
 import io.github.cacheclient.internal.region.Keyspace;
-import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.internal.region.Policy;
 import java.lang.reflect.Type;
-import java.util.List;
+import java.util.Collections;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 
-/** The client's doors onto the read path, and what the starter needs to report on it. */
-public final class DefaultCacheClient implements CacheClient, ClientExtension {
+/** The client's own methods, and the way to its regions. */
+public final class DefaultCacheClient implements CacheClient {
     private static final long REGION_TTL = 0;
 
-    private final ClientConfig config;
-    private final StoredFormats types;
-    private final ClientAssembly engine;
+    private final StoredFormats formats;
+    private final ClientAssembly client;
 
     public DefaultCacheClient(ClientConfig config) {
-        this.config = config;
-        this.types = new StoredFormats(config.codec());
-        this.engine = new ClientAssembly(config);
+        this.formats = new StoredFormats(config.codec(), config.interop());
+        this.client = new ClientAssembly(config);
     }
 
     @Override
@@ -80,14 +73,11 @@ public final class DefaultCacheClient implements CacheClient, ClientExtension {
             Class<R> type,
             Function<ID, @Nullable R> dbFallback,
             long ttlMillis) {
-        Keyspace region = engine.regions.of(keyPrefix);
-        Read<ID, R> query = new Read<>(
-                region,
-                region.type(Arguments.present("type", type), types),
-                strategy,
-                ttlMillis == REGION_TTL ? region.ttlMillis : ttlMillis,
-                Loader.ofOne(Arguments.present("dbFallback", dbFallback)));
-        return engine.reads().readOne(query, id);
+        Keyspace keyspace = client.regions.of(keyPrefix);
+        StoredFormat<R> format = keyspace.format(Arguments.present("type", type), formats);
+        Policy<R> policy = new Policy<>(
+                keyspace, format, strategy, ttlMillis == REGION_TTL ? keyspace.ttlMillis : ttlMillis, null);
+        return new Calls<ID, R>(client, policy).get(id, Arguments.present("dbFallback", dbFallback));
     }
 
     @Override
@@ -101,72 +91,43 @@ public final class DefaultCacheClient implements CacheClient, ClientExtension {
     }
 
     private void set(Strategy strategy, String key, @Nullable Object value, long ttlMillis) {
-        Keyspace region = engine.regions.ofKey(Arguments.keyText("key", key));
-        StoredFormat<Object> type = value == null ? types.of(String.class) : types.ofInstance(value);
-        engine.writes()
-                .put(new Read<>(region, type, strategy, ttlMillis, null), Arguments.key(engine.keys, key), value);
+        Keyspace keyspace = client.regions.ofKey(Arguments.keyText("key", key));
+        StoredFormat<Object> format = value == null ? formats.of(String.class) : formats.ofInstance(value);
+        Policy<Object> policy = new Policy<>(keyspace, format, strategy, ttlMillis, null);
+        client.redis.await(client.writes()
+                .put(
+                        policy,
+                        keyspace.scope(),
+                        key.substring(keyspace.prefix.length()),
+                        value,
+                        client.transactions.current()));
     }
 
     @Override
     public void evict(String keyPrefix, Object id) {
-        Keyspace region = engine.regions.of(keyPrefix);
-        engine.writes().evict(region, region.key(id));
+        Keyspace keyspace = client.regions.of(keyPrefix);
+        client.redis.await(client.writes()
+                .evict(keyspace, keyspace.scope(), Collections.singletonList(id), client.transactions.current()));
     }
 
     @Override
     public <ID, V> CacheRegion<ID, V> region(String keyPrefix, Class<V> type) {
-        return view(keyPrefix, type);
+        return region(client.regions.of(keyPrefix), Arguments.present("type", type));
     }
 
     @Override
     public <ID, V> CacheRegion<ID, V> region(String keyPrefix, ParameterizedTypeReference<V> type) {
-        return view(keyPrefix, Arguments.present("type", type).getType());
+        return region(
+                client.regions.of(keyPrefix), Arguments.present("type", type).getType());
     }
 
-    public <ID, V> DefaultCacheRegion<ID, V> view(String keyPrefix, Type type) {
-        return new DefaultCacheRegion<>(
-                engine, engine.regions.of(keyPrefix), types.<V>of(Arguments.present("type", type)));
+    private <ID, V> CacheRegion<ID, V> region(Keyspace keyspace, Type type) {
+        return new DefaultCacheRegion<>(new Calls<ID, V>(client, Policy.of(keyspace, formats.<V>of(type))));
     }
 
-    public ClientExtension extension() {
-        return this;
-    }
-
-    public boolean enabled() {
-        return config.template() != null;
-    }
-
-    public java.time.Duration lease() {
-        return config.lease();
-    }
-
-    public java.time.Duration redisTimeout() {
-        return config.redisTimeout();
-    }
-
-    public java.time.Duration outageTtl() {
-        return config.outageTtl();
-    }
-
-    public boolean interop() {
-        return config.interop();
-    }
-
-    public void onRegion(Consumer<RegionReport> listener) {
-        regions().forEach(listener);
-    }
-
-    public <V> RegionExtension<V> region(String name, String keyPrefix, Type type) {
-        return new DefaultRegionExtension<V>(view(keyPrefix, type), value -> null, false, null);
-    }
-
-    public ClientConfig config() {
-        return config;
-    }
-
-    /** Asks Redis nothing. */
+    @Override
     public CacheStatus status() {
-        Redis redis = engine.redis;
+        Redis redis = client.redis;
         return new CacheStatus(
                 redis.isOutage(),
                 redis.problems(),
@@ -174,13 +135,13 @@ public final class DefaultCacheClient implements CacheClient, ClientExtension {
                 redis.evictions().pendingClears());
     }
 
-    /** The named regions, then the unnamed prefixes as one. */
-    public List<Region> regions() {
-        return engine.regions.states();
+    @Override
+    public ClientExtension extension() {
+        return new DefaultClientExtension(client, formats);
     }
 
     @Override
     public void close() {
-        engine.close();
+        client.close();
     }
 }

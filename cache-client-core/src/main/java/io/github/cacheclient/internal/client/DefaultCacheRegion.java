@@ -3,24 +3,19 @@ package io.github.cacheclient.internal.client;
 import io.github.cacheclient.AsyncCacheRegion;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.ReactiveCacheRegion;
-import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats;
 import io.github.cacheclient.internal.filter.BloomFilter;
-import io.github.cacheclient.internal.format.StoredFormat;
-import io.github.cacheclient.internal.read.KeyRead;
+import io.github.cacheclient.internal.read.BlockingDriver;
+import io.github.cacheclient.internal.read.CallScope;
 import io.github.cacheclient.internal.read.Loader;
-import io.github.cacheclient.internal.read.Lookup;
-import io.github.cacheclient.internal.read.Read;
+import io.github.cacheclient.internal.read.Purpose;
 import io.github.cacheclient.internal.read.WarmUp;
 import io.github.cacheclient.internal.region.Arguments;
 import io.github.cacheclient.internal.region.Keyspace;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,138 +24,89 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The door that a region and a type give onto the read path.
+ * The blocking view of a region.
  *
  * @param <ID> the id
  * @param <V> the cached value
  */
-public class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
-    private static final int CHUNK = 1_000;
+class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
+    final Calls<ID, V> calls;
 
-    private final ClientAssembly engine;
-    private final Keyspace region;
-    private final StoredFormat<V> type;
+    private final ClientAssembly client;
+    private final Keyspace keyspace;
 
-    DefaultCacheRegion(ClientAssembly engine, Keyspace region, StoredFormat<V> type) {
-        this.engine = engine;
-        this.region = region;
-        this.type = type;
-    }
-
-    DefaultCacheRegion(DefaultCacheRegion<ID, V> base) {
-        this(base.engine, base.region, base.type);
-    }
-
-    public @Nullable V getIfPresent(ID id) {
-        return lookup(id).value();
-    }
-
-    public void evictAll(Collection<ID> ids) {
-        ids.forEach(this::evict);
-    }
-
-    public AsyncCacheRegion<ID, V> async() {
-        throw new UnsupportedOperationException();
-    }
-
-    public ReactiveCacheRegion<ID, V> reactive() {
-        throw new UnsupportedOperationException();
-    }
-
-    public RegionStats stats() {
-        return region.state;
-    }
-
-    public RegionSettings settings() {
-        return region.settings;
-    }
-
-    private <K> Read<K, V> query(@Nullable Loader<K, V> loader) {
-        return new Read<>(region, type, region.settings.strategy(), region.ttlMillis, loader);
+    DefaultCacheRegion(Calls<ID, V> calls) {
+        this.calls = calls;
+        this.client = calls.client();
+        this.keyspace = calls.policy().keyspace();
     }
 
     @Override
     public @Nullable V get(ID id, Function<ID, @Nullable V> loader) {
-        return engine.reads().readOne(query(Loader.ofOne(Arguments.present("loader", loader))), id);
-    }
-
-    /** Reads without a loader, and so without waiting. */
-    public Lookup<V> lookup(ID id) {
-        Read<Object, V> query = query(null);
-        KeyRead<Object, V> want = new KeyRead<>(id, region.key(id));
-        engine.reads().read(query, List.of(want));
-        return new Lookup<>(query, want, engine.loads);
+        return calls.get(id, Arguments.present("loader", loader));
     }
 
     @Override
     public Map<ID, V> getAll(Collection<ID> ids, Function<Set<ID>, Map<ID, V>> loader) {
-        Loader<ID, V> batch = Loader.ofMany(Arguments.present("loader", loader));
-        List<KeyRead<ID, V>> wants = wants(new LinkedHashSet<>(Arguments.present("ids", ids)));
-        for (int from = 0; from < wants.size(); from += CHUNK) {
-            engine.reads().read(query(batch), wants.subList(from, Math.min(wants.size(), from + CHUNK)));
-        }
-        Map<ID, V> found = new LinkedHashMap<>(2 * wants.size());
-        for (KeyRead<ID, V> want : wants) {
-            if (want.value != null) {
-                found.put(want.id, want.value);
-            }
-        }
-        return found;
+        Loader<ID, V> batch = Loader.ofMany(Loader.Kind.BLOCKING, Arguments.present("loader", loader));
+        return BlockingDriver.run(calls.readOf(calls.scope(CallScope.Caller.BLOCKING), ids, batch))
+                .values();
     }
 
-    private List<KeyRead<ID, V>> wants(Set<ID> ids) {
-        List<KeyRead<ID, V>> wants = new ArrayList<>(ids.size());
-        ids.forEach(id -> wants.add(new KeyRead<>(id, region.key(id))));
-        return wants;
+    @Override
+    public @Nullable V getIfPresent(ID id) {
+        return calls.peeking(null).get(id, unused -> null);
     }
 
     @Override
     public void put(ID id, @Nullable V value) {
-        engine.writes().put(query(null), region.key(id), value);
+        client.redis.await(calls.put(id, value, client.transactions.current()));
     }
 
     @Override
     public void evict(ID id) {
-        engine.writes().evict(region, region.key(id));
+        evictAll(Collections.singletonList(id));
+    }
+
+    @Override
+    public void evictAll(Collection<ID> ids) {
+        client.redis.await(calls.evict(ids, client.transactions.current()));
     }
 
     @Override
     public long clear() {
-        return engine.writes().clear(region);
+        return Objects.requireNonNull(client.redis.await(calls.clear(client.transactions.current(), Runnable::run)));
+    }
+
+    @Override
+    public long clearAllScopes() {
+        return Objects.requireNonNull(client.redis.await(
+                client.writes().clear(keyspace.prefix, client.transactions.current(), Runnable::run)));
     }
 
     @Override
     public WarmUpResult warmUp(Iterable<ID> ids, Function<Set<ID>, Map<ID, V>> loader) {
-        Loader<ID, V> batch = Loader.ofMany(Arguments.present("loader", loader));
+        Loader<ID, V> batch = Loader.ofMany(Loader.Kind.BLOCKING, Arguments.present("loader", loader));
         Arguments.present("ids", ids);
         requireNoTransaction("warmUp", "its rows may be uncommitted or out of date");
-        WarmUp progress = new WarmUp(engine.keys.of(region.prefix));
-        for (Iterator<ID> next = ids.iterator(); next.hasNext(); ) {
-            Set<ID> chunk = new LinkedHashSet<>();
-            while (chunk.size() < CHUNK && next.hasNext()) {
-                chunk.add(next.next());
-            }
-            List<KeyRead<ID, V>> wants = wants(chunk);
-            Read<ID, V> query = query(batch);
-            query.warmUp = true;
-            engine.reads().read(query, wants);
-            progress.add(wants);
-        }
-        return progress.finish();
+        CallScope scope = calls.scope(CallScope.Caller.BLOCKING);
+        return new WarmUp(client.keys.of(keyspace.prefix))
+                .run(ids, chunk -> client.reads().begin(calls.policy(), Purpose.WARM_UP, scope, batch, chunk));
     }
 
     @Override
     public boolean rebuildFilter(Supplier<Stream<ID>> allIds) {
         Arguments.present("allIds", allIds);
-        engine.requireOpen();
-        BloomFilter filter = region.state.filter;
+        client.requireOpen();
+        BloomFilter filter = keyspace.region.filter(calls.keyScope());
         if (filter == null) {
-            throw new IllegalStateException("The prefix " + engine.keys.of(region.prefix)
+            throw new IllegalStateException("The prefix " + client.keys.of(keyspace.prefix)
                     + " has no filter: name it as a region, and set that region's bloom.expected-ids");
         }
         requireNoTransaction("rebuildFilter", "its snapshot may lack the newest ids");
-        return filter.rebuild(
-                () -> Arguments.present("allIds.get()", allIds.get()).map(Arguments::idText));
+        return client.config.template() != null
+                && filter.rebuild(
+                        () -> Arguments.present("allIds.get()", allIds.get()).map(Arguments::idText));
     }
 
     private static void requireNoTransaction(String method, String why) {
@@ -168,5 +114,20 @@ public class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
             throw new IllegalStateException(method + " cannot run inside a transaction, because " + why
                     + ": call it outside, and let its callback open one if it needs to");
         }
+    }
+
+    @Override
+    public AsyncCacheRegion<ID, V> async() {
+        return new DefaultAsyncCacheRegion<>(calls);
+    }
+
+    @Override
+    public ReactiveCacheRegion<ID, V> reactive() {
+        return DefaultReactiveCacheRegion.of(calls);
+    }
+
+    @Override
+    public RegionStats stats() {
+        return keyspace.region;
     }
 }

@@ -14,6 +14,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -35,7 +36,11 @@ public final class Threads implements Time {
     private final ExecutorService workers = pool("worker", 64);
     private final ForkJoinPool async = asyncPool(Thread.currentThread().getContextClassLoader());
 
-    public Threads() {
+    /** A client that never touches Redis has nothing to repeat. It starts no thread that would outlive its use. */
+    public Threads(boolean ticking) {
+        if (ticking) {
+            ticker.start();
+        }
         timer.setRemoveOnCancelPolicy(true);
         timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
@@ -102,6 +107,33 @@ public final class Threads implements Time {
         } catch (RejectedExecutionException closed) {
             call.run();
         }
+    }
+
+    /** Runs user code that may block. If this is a thread of the pool for asynchronous calls, a spare stands in for it. */
+    public static @Nullable Object mayBlock(Supplier<@Nullable Object> work) {
+        class Blocker implements ForkJoinPool.ManagedBlocker {
+            @Nullable
+            Object result;
+
+            @Override
+            public boolean block() {
+                result = work.get();
+                return true;
+            }
+
+            @Override
+            public boolean isReleasable() {
+                return false;
+            }
+        }
+        Blocker blocker = new Blocker();
+        try {
+            ForkJoinPool.managedBlock(blocker);
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(closing);
+        }
+        return blocker.result;
     }
 
     /** Starts a blocking task, unless the one that {@code running} stands for has not ended, or no thread is free. */

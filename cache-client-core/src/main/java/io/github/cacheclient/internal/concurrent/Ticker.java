@@ -24,6 +24,9 @@ final class Ticker {
 
     Ticker(ThreadFactory threads) {
         thread = threads.newThread(this::loop);
+    }
+
+    void start() {
         thread.start();
     }
 

@@ -1,10 +1,10 @@
 package io.github.cacheclient.internal.lease;
 
 import io.github.cacheclient.LockHelper;
-import io.github.cacheclient.internal.client.ClientConfig;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Keyspace;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -15,77 +15,92 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The loads that run in this JVM under a lease, found by its token. Renews the leases that are ours, until their load
- * ends or passes the load timeout.
+ * The loads that run in this JVM behind a fence in Redis. It renews their leases until the load ends, passes the load
+ * timeout, or is left behind by its call.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A renewal or release that fails leaves the lease to its TTL.
 public final class LeasedLoads {
     private static final Duration LONGEST_TICK = Duration.ofMillis(100);
 
     private final Redis redis;
+    private final Time time;
     private final Tokens tokens;
     private final LockHelper locks;
     private final Duration leaseTtl;
-    private final Map<String, SharedLoad> byToken = new ConcurrentHashMap<>();
+    private final Map<String, SharedLoad> byName = new ConcurrentHashMap<>();
 
-    public LeasedLoads(ClientConfig config, Redis redis, Tokens tokens) {
+    public LeasedLoads(Redis redis, Time time, Tokens tokens, LockHelper locks, Duration leaseTtl) {
         this.redis = redis;
+        this.time = time;
         this.tokens = tokens;
-        this.locks = config.lockHelper();
-        this.leaseTtl = config.lease();
+        this.locks = locks;
+        this.leaseTtl = leaseTtl;
         Duration tick = leaseTtl.dividedBy(10);
-        redis.threads.every(tick.compareTo(LONGEST_TICK) < 0 ? tick : LONGEST_TICK, this::renew);
+        time.every(tick.compareTo(LONGEST_TICK) < 0 ? tick : LONGEST_TICK, this::renew);
     }
 
-    @Nullable
-    public SharedLoad find(String token) {
-        return byToken.get(token);
+    /** Finds a load by its lease's token, or by the name under which it was {@linkplain #borrow borrowed}. */
+    public @Nullable SharedLoad find(String name) {
+        return byName.get(name);
     }
 
-    /** Registers a flight before its lease is taken, so that whoever sees the token in Redis finds it. */
-    public SharedLoad open(Key guard, Keyspace region) {
-        Lease lease = new Lease(redis, guard, tokens.newLease(), leaseTtl);
-        SharedLoad flight = new SharedLoad(Thread.currentThread(), lease.token(), lease, region);
-        byToken.put(lease.token(), flight);
-        return flight;
+    /**
+     * Registers a load before its lease is taken, so that whoever sees the token in Redis finds it.
+     *
+     * @param fence what the load will run behind; null if that is the lease itself
+     */
+    public SharedLoad open(Key leaseKey, @Nullable Fence fence, SharedLoad.Owner owner) {
+        String token = tokens.newLease(owner.batch());
+        SharedLoad load = new SharedLoad(
+                owner, fence == null ? token : fence.name, token, new Lease(redis, leaseKey, token, leaseTtl));
+        byName.put(token, load);
+        return load;
     }
 
-    public CompletableFuture<Boolean> tryLock(SharedLoad flight) {
-        return ask(locks::tryLock, Objects.requireNonNull(flight.lease));
+    public CompletableFuture<Boolean> tryLock(SharedLoad load) {
+        return ask(locks::tryLock, Objects.requireNonNull(load.lease));
     }
 
-    /** Returns the flight under another instance's lease, which is the caller's own if there was none. */
-    public SharedLoad borrow(String token, Keyspace region) {
-        return byToken.computeIfAbsent(token, unused -> new SharedLoad(Thread.currentThread(), token, null, region));
+    /** Registers a load that takes no lease, and returns it; null if there is one of that name already. */
+    public @Nullable SharedLoad borrow(String name, Fence fence, SharedLoad.Owner owner) {
+        SharedLoad load = new SharedLoad(owner, fence.name, name, null);
+        return byName.putIfAbsent(name, load) == null ? load : null;
     }
 
-    /** Forgets a flight whose token is not in Redis. If it has no result, its sharers retry. */
-    public void end(SharedLoad flight) {
-        byToken.remove(Objects.requireNonNull(flight.token), flight);
-        flight.result.complete(null);
+    /** Forgets a load whose token is not in Redis, and says whether it was still known. */
+    public boolean end(SharedLoad load) {
+        boolean known = byName.remove(Objects.requireNonNull(load.name), load);
+        load.result.complete(SharedLoad.Result.NONE);
+        return known;
     }
 
-    /** Forgets a flight and frees its lease, later if Redis does not answer now. */
-    public CompletableFuture<?> release(SharedLoad flight) {
-        Lease lease = flight.lease;
-        CompletableFuture<?> freed = lease == null
-                ? CompletableFuture.completedFuture(false)
-                : ask(locks::unlock, lease).exceptionally(failure -> {
-                    redis.evictions().tidy(lease.guard(), lease.removal());
-                    return false;
-                });
-        end(flight);
+    /** Frees a load's lease and forgets the load. The future never fails, and times out as a reply does. */
+    public CompletableFuture<?> release(SharedLoad load) {
+        // The lease goes first, so that those who look again find the key free.
+        CompletableFuture<?> freed = find(Objects.requireNonNull(load.name)) == load ? unlock(load) : Futures.done();
+        end(load);
         return freed;
     }
 
+    /** Frees a load's lease, later if Redis does not answer now. */
+    public CompletableFuture<?> unlock(SharedLoad load) {
+        Lease lease = load.lease;
+        return lease == null
+                ? Futures.done()
+                : redis.bound(lease.guard(), ask(locks::unlock, lease)).exceptionally(failure -> {
+                    redis.evictions().tidy(lease.guard(), lease.removal());
+                    return false;
+                });
+    }
+
     private void renew() {
-        long now = System.nanoTime();
-        for (SharedLoad flight : byToken.values()) {
-            if (now - flight.deadline > 0) {
-                release(flight);
-            } else if (flight.lease != null && now - flight.renewedAt > leaseTtl.toNanos() / 4) {
-                flight.renewedAt = now;
-                ask(locks::renew, flight.lease);
+        long now = time.nanos();
+        for (SharedLoad load : byName.values()) {
+            if (load.owner.call().ended || now - load.owner.deadline() > 0) {
+                release(load);
+            } else if (load.lease != null && now - load.renewedAt > leaseTtl.toNanos() / 4) {
+                load.renewedAt = now;
+                ask(locks::renew, load.lease);
             }
         }
     }

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Tokens {
     private static final String LEASE = "!lease:";
     private static final String MARKER = "!mark:";
+    private static final String BATCH = ":batch";
     private static final byte[] LEASE_BYTES = Request.bytes(LEASE);
     private static final byte[] MARKER_BYTES = Request.bytes(MARKER);
 
@@ -27,8 +28,8 @@ public final class Tokens {
         this.ownLease = Request.bytes(LEASE + instance);
     }
 
-    String newLease() {
-        return LEASE + instance + sequence.incrementAndGet();
+    String newLease(boolean batch) {
+        return LEASE + instance + sequence.incrementAndGet() + (batch ? BATCH : "");
     }
 
     public String newMarker() {
@@ -49,6 +50,11 @@ public final class Tokens {
 
     public static boolean isToken(byte[] content) {
         return content.length > 0 && content[0] == '!' && (isLease(content) || isMarker(content));
+    }
+
+    /** Whether the lease's holder loads other ids in the same loader call. */
+    public static boolean isBatch(String lease) {
+        return lease.endsWith(BATCH);
     }
 
     private static boolean startsWith(byte[] content, byte[] start) {

@@ -6,7 +6,9 @@ import io.github.cacheclient.internal.format.Copies;
 import io.github.cacheclient.internal.format.Stored;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.Tracking;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -35,7 +37,7 @@ public final class LocalTier {
     private final boolean plainKeys;
     private final Cache<Object, Entry> entries;
 
-    /** With {@code plainKeys}, a key is the prefix's text and then the id's, whoever asks. */
+    /** With {@code plainKeys}, a key is the prefix and then the id's text in UTF-8, whoever asks. */
     public LocalTier(Key prefix, boolean plainKeys, long maxBytes) {
         this.prefix = prefix;
         this.plainKeys = plainKeys;
@@ -48,7 +50,10 @@ public final class LocalTier {
 
     /** What a key's entry is found by: the id where that will do, so that a hit need not make the key. */
     public Object nameOf(Key key) {
-        return plainKeys ? nameOfText(key.text().substring(prefix.text().length())) : key;
+        return plainKeys
+                ? nameOfText(new String(
+                        Request.bytes(key), prefix.length(), key.length() - prefix.length(), StandardCharsets.UTF_8))
+                : key;
     }
 
     /** The same as {@link #nameOf} the id's key; null if it takes the key to tell. */
@@ -106,6 +111,7 @@ public final class LocalTier {
      * Keeps what Redis answered, and returns the reader's own copy.
      *
      * @param ttlMillis the key's PTTL, asked at {@code askedAt}
+     * @param clockMillis the time by which logical expiry is judged
      */
     public <V> @Nullable V fill(
             Key key,
@@ -114,8 +120,9 @@ public final class LocalTier {
             Stored<V> stored,
             int bytes,
             long ttlMillis,
-            long askedAt) {
-        long fresh = Math.min(stored.expireAt() - System.currentTimeMillis(), LONGEST_MILLIS);
+            long askedAt,
+            long clockMillis) {
+        long fresh = Math.min(stored.expireAt() - clockMillis, LONGEST_MILLIS);
         long life = ttlMillis == -1 ? fresh : Math.min(ttlMillis, fresh);
         if (life <= 0) {
             cancel(key, placeholder);

@@ -1,221 +1,246 @@
 package io.github.cacheclient.internal.read;
 
-import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.Strategy;
+import io.github.cacheclient.internal.lease.Fence;
 import io.github.cacheclient.internal.lease.Lease;
 import io.github.cacheclient.internal.lease.LeasedLoads;
-import io.github.cacheclient.internal.lease.OutageLoads;
 import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.lease.Tokens;
-import io.github.cacheclient.internal.read.KeyRead.Step;
 import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
-import io.github.cacheclient.internal.redis.Script;
+import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who loads each missing key, and what fences the write-back. */
-@SuppressWarnings("FutureReturnValueIgnored") // A lease that was not won is released without waiting.
-public final class ClaimStep {
-    /** After this many, a key is evicted faster than it loads, and waiting for a value could last for ever. */
-    private static final int MAX_LEASES_OUTLIVED = 3;
-
+@SuppressWarnings("FutureReturnValueIgnored") // A lease that was not won is freed without waiting.
+final class ClaimStep {
     private final Redis redis;
-    private final EntryEncoder contents;
+    private final Keys keys;
+    private final EntryEncoder entries;
     private final Tokens tokens;
-    private final LeasedLoads flights;
-    private final OutageLoads outage;
+    private final LeasedLoads loads;
+    private final OutageClaims outage;
 
-    public ClaimStep(Redis redis, EntryEncoder contents, Tokens tokens, LeasedLoads flights, OutageLoads outage) {
+    ClaimStep(Redis redis, Keys keys, EntryEncoder entries, Tokens tokens, LeasedLoads loads, OutageClaims outage) {
         this.redis = redis;
-        this.contents = contents;
+        this.keys = keys;
+        this.entries = entries;
         this.tokens = tokens;
-        this.flights = flights;
+        this.loads = loads;
         this.outage = outage;
     }
 
-    /** Gives each want its next step. */
-    <ID, V> void claim(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        long since = System.nanoTime();
-        List<Attempt> attempts = new ArrayList<>();
-        if (wants.size() == 1) {
-            decide(query, wants.get(0), attempts);
-        } else {
-            redis.together(() -> wants.forEach(want -> decide(query, want, attempts)));
+    <ID> Round start(Read<ID, ?> read, List<KeyRead<ID>> missing) {
+        Round round = new Round(missing.size());
+        if (read.purpose == Purpose.PEEK) {
+            missing.forEach(key -> round.then(KeyState.Done.SKIPPED));
+            return round;
         }
-        for (Attempt attempt : attempts) {
-            settle(query, attempt, since);
+        Claimant claimant = Claimant.of(read, missing.size());
+        for (KeyRead<ID> key : missing) {
+            Miss miss = ((KeyState.Claim) key.state).miss();
+            KeyState decided = decide(claimant, key.key, miss);
+            if (decided != null) {
+                round.then(decided);
+            } else if (!claimant.sharesLoads()) {
+                mark(claimant, key.key, miss, round);
+            } else if (miss.kind() == Miss.Kind.EXPIRED) {
+                lockExpired(claimant, key.key, miss, round);
+            } else {
+                lease(claimant, key.key, miss, round);
+            }
+        }
+        return round;
+    }
+
+    /** Returns the next state, or null if the read must first put a token of its own in Redis. */
+    private @Nullable KeyState decide(Claimant claimant, Key key, Miss miss) {
+        Read<?, ?> read = claimant.read();
+        if (!miss.isFromRedis()) {
+            if (!read.purpose.servesCaller()) {
+                return miss.kind() == Miss.Kind.OUTAGE ? KeyState.Done.UNREACHABLE : KeyState.Done.SKIPPED;
+            }
+            return miss.kind() == Miss.Kind.OUTAGE ? outage.claim(claimant, key) : KeyState.Load.alone(miss);
+        }
+        if (read.purpose == Purpose.REFRESH && miss.kind() != Miss.Kind.EXPIRED) {
+            return KeyState.Done.SKIPPED;
+        }
+        if (!claimant.sharesLoads()) {
+            TransactionBuffer transaction = read.scope.transaction();
+            if (transaction != null && !transaction.storesLoads()) {
+                return KeyState.Load.alone(miss);
+            }
+            return miss.fence() == null || miss.kind() == Miss.Kind.UNDECODABLE
+                    ? null
+                    : behind(read, miss, miss.fence());
+        }
+        KeyState following = miss.lease() == null ? null : follow(claimant, miss, miss.lease());
+        // No lease is held while queueing, because it could be what every running loader is waiting for.
+        return following != null || read.permit.isAvailable() ? following : new KeyState.Queue(miss);
+    }
+
+    /** Acts on somebody's lease. Returns null if it is an orphan of this instance's, which nobody will finish. */
+    private @Nullable KeyState follow(Claimant claimant, Miss miss, Fence lease) {
+        Read<?, ?> read = claimant.read();
+        SharedLoad local = loads.find(lease.name);
+        if (local == null && miss.kind() == Miss.Kind.LEASE && tokens.isOwnLease(lease.content)) {
+            return null;
+        }
+        if (!read.purpose.servesCaller()) {
+            return KeyState.Done.SKIPPED;
+        }
+        // The lock of an expired value can be held for an older one, which has been evicted since.
+        if (local != null && Objects.requireNonNull(miss.fence()).name.equals(local.fence)) {
+            if (claimant.mayJoin(local) && (miss.waitsForLease() || local.result.isDone())) {
+                return new KeyState.Join(miss, local);
+            }
+            // A loader that asks for its own key loads it again, and the outer call stores it.
+            return read.scope.isInside(local) ? KeyState.Load.alone(miss) : borrow(claimant, miss);
+        }
+        boolean watches = miss.waitsForLease()
+                && read.policy.strategy() != Strategy.PASS_THROUGH
+                && !claimant.owner().holdsConnection();
+        return watches ? new KeyState.Watch(miss, lease) : borrow(claimant, miss);
+    }
+
+    /** Loads behind the fence that is there, without a lease. The callers in this JVM who do so share one load. */
+    private KeyState borrow(Claimant claimant, Miss miss) {
+        Fence fence = Objects.requireNonNull(miss.fence());
+        String name = (claimant.owner().holdsConnection() ? "borrowed with a connection " : "borrowed ") + fence.name;
+        while (true) {
+            SharedLoad earlier = loads.find(name);
+            if (earlier != null && !claimant.read().purpose.servesCaller()) {
+                return KeyState.Done.SKIPPED;
+            }
+            if (earlier != null) {
+                return claimant.mayJoin(earlier) && miss.waitsForBorrower()
+                        ? new KeyState.Join(miss, earlier)
+                        : new KeyState.Load(miss, fence, null);
+            }
+            if (!claimant.read().permit.isAvailable()) {
+                return new KeyState.Queue(miss);
+            }
+            SharedLoad own = loads.borrow(name, fence, claimant.owner());
+            if (own != null) {
+                return new KeyState.Load(miss, fence, claimant.read().own(own));
+            }
         }
     }
 
-    private void decide(Read<?, ?> query, KeyRead<?, ?> want, List<Attempt> attempts) {
-        byte[] seen = want.seen;
-        want.step = Step.LOAD;
-        want.fence = null;
-        if (want.alone) {
-            return;
-        }
-        if (want.offline) {
-            claimOffline(query, want);
-        } else if (query.isPassive()) {
-            claimPassively(query, want, attempts);
-        } else if (seen == null || !Tokens.isLease(seen) || !follow(query, want, seen)) {
-            lease(query, want, attempts);
-        }
+    /** Puts a lease in place of what the key holds. */
+    private void lease(Claimant claimant, Key key, Miss miss, Round round) {
+        Key tokenKey = entries.tokenKey(key);
+        SharedLoad load = claimant.read().own(loads.open(tokenKey, null, claimant.owner()));
+        CompletableFuture<Boolean> attempt = replace(key, miss, () -> loads.tryLock(load));
+        PendingReply won = round.await(redis.bound(key, attempt));
+        round.then(() -> {
+            try {
+                if (Boolean.TRUE.equals(PendingReply.resultOf(won))) {
+                    return new KeyState.Load(miss, Fence.ofToken(tokenKey, Objects.requireNonNull(load.fence)), load);
+                }
+                drop(load, attempt, entries.interop);
+                return lostRace(miss);
+            } catch (RedisFailure e) {
+                // A token that Redis has not acknowledged may arrive after a later eviction, so it fences nothing.
+                drop(load, attempt, entries.interop || e.outcomeUnknown());
+                return new KeyState.Claim(Miss.OUTAGE);
+            }
+        });
     }
 
-    /** Acts on a lease that is in Redis. Returns false if it is an orphan of ours, which nobody will finish. */
-    private boolean follow(Read<?, ?> query, KeyRead<?, ?> want, byte[] lease) {
-        String token = Replies.text(lease);
-        SharedLoad flight = flights.find(token);
-        if (flight == null && tokens.isOwnLease(lease)) {
-            return false;
-        }
-        if (query.warmUp) {
-            want.answer(null);
-        } else if (flight != null) {
-            join(want, flight);
-        } else if (query.strategy != Strategy.PASS_THROUGH && want.leasesOutlived < MAX_LEASES_OUTLIVED) {
-            want.step = Step.WATCH;
-        } else if (!query.wouldGetPermit()) {
-            want.step = Step.QUEUE;
-        } else {
-            want.flight = flights.borrow(token, query.region);
-            want.fence = lease;
-            want.step = want.flight.owner == Thread.currentThread() ? Step.LOAD : Step.JOIN;
-        }
-        return true;
+    /** Takes a lease in a key of its own, so that the expired value stays for those who serve it, and is the fence. */
+    private void lockExpired(Claimant claimant, Key key, Miss miss, Round round) {
+        Fence expired = Objects.requireNonNull(miss.fence());
+        Key lock = keys.own("lock:" + key.text());
+        SharedLoad load = claimant.read().own(loads.open(lock, expired, claimant.owner()));
+        CompletableFuture<Boolean> attempt = loads.tryLock(load);
+        // The winner looks again, since another instance may have rebuilt the value. A loser asks who won.
+        PendingReply seen = round.await(redis.bound(
+                key,
+                attempt.thenCompose(
+                        won -> redis.send(won ? Request.get(key, expired.content.length) : Request.get(lock, 0)))));
+        round.then(() -> {
+            try {
+                byte[] content = (byte[]) PendingReply.resultOf(seen);
+                boolean won = attempt.join();
+                if (won && Arrays.equals(content, expired.content)) {
+                    return new KeyState.Load(miss, expired, load);
+                }
+                drop(load, attempt, won);
+                return won || content == null
+                        ? KeyState.Fetch.after(miss, 0)
+                        : new KeyState.Claim(miss.leasedBy(Fence.ofToken(lock, content)));
+            } catch (RedisFailure e) {
+                boolean lockRefused = attempt.isCompletedExceptionally() && !e.outcomeUnknown();
+                drop(load, attempt, !lockRefused);
+                // Redis may refuse a new key and still let this one be replaced. Each instance then loads it once.
+                return lockRefused && (e.is("NOPERM") || e.is("OOM"))
+                        ? borrow(claimant, miss)
+                        : new KeyState.Claim(Miss.OUTAGE);
+            }
+        });
     }
 
-    private static void join(KeyRead<?, ?> want, SharedLoad flight) {
-        // A loader that asks for its own key must not wait for itself. It loads, and its outer call stores.
-        if (flight.owner != Thread.currentThread() || flight.result.isDone()) {
-            want.flight = flight;
-            want.step = Step.JOIN;
-        }
-    }
-
-    private void lease(Read<?, ?> query, KeyRead<?, ?> want, List<Attempt> attempts) {
-        if (!query.wouldGetPermit()) {
-            want.step = Step.QUEUE;
-            return;
-        }
-        Key guard = contents.guardOf(want.key);
-        SharedLoad flight = flights.open(guard, query.region);
-        want.flight = flight;
-        attempts.add(attempt(want, guard, String.valueOf(flight.token), () -> flights.tryLock(flight)));
-    }
-
-    /** A transaction or a lookup is fenced by whatever token is there, or else leaves a marker. */
-    private void claimPassively(Read<?, ?> query, KeyRead<?, ?> want, List<Attempt> attempts) {
-        TransactionBuffer transaction = query.transaction;
-        if (transaction != null && !transaction.canStore()) {
-            return;
-        }
-        if (want.seen != null && Tokens.isToken(want.seen)) {
-            fence(query, want, want.seen);
-            return;
-        }
+    /** Puts a marker in place of what the key holds, for a load that nobody waits for. */
+    private void mark(Claimant claimant, Key key, Miss miss, Round round) {
+        Read<?, ?> read = claimant.read();
         // A transaction's marker is for the next one, which may come as late as the value would have expired.
-        Duration ttl = transaction == null ? query.region.settings.loadTimeout() : Duration.ofMillis(query.ttlMillis);
-        Lease marker = new Lease(redis, contents.guardOf(want.key), tokens.newMarker(), ttl);
-        attempts.add(attempt(want, marker.guard(), marker.token(), marker::setIfAbsent));
-    }
-
-    /** Starts to put {@code token} in {@code guard}, in place of what the want saw. */
-    private Attempt attempt(KeyRead<?, ?> want, Key guard, String token, Supplier<CompletableFuture<Boolean>> take) {
-        CompletableFuture<Boolean> won = want.seen == null
-                ? take.get()
-                : redis.send(Request.of(Script.DELETE_IF, want.guard, want.seen))
-                        .thenCompose(removed -> take.get());
-        if (contents.interop) {
-            // A free side key does not prove the value missing: it may have been stored since we looked.
-            won = won.thenCompose(taken -> taken
-                    ? redis.send(Request.of("EXISTS", want.key)).thenApply(found -> !Replies.isYes(found))
-                    : CompletableFuture.completedFuture(false));
-        }
-        want.guard = guard;
-        return new Attempt(want, token, won);
-    }
-
-    private void settle(Read<?, ?> query, Attempt attempt, long since) {
-        KeyRead<?, ?> want = attempt.want;
-        boolean mayHold = contents.interop;
-        try {
-            if (Boolean.TRUE.equals(redis.await(redis.bound(want.key, attempt.won)))) {
-                fence(query, want, Request.bytes(attempt.token));
-                return;
+        Duration ttl = read.scope.transaction() == null
+                ? read.keyspace.settings.loadTimeout()
+                : Duration.ofMillis(read.policy.ttlMillis());
+        Lease marker = new Lease(redis, entries.tokenKey(key), tokens.newMarker(), ttl);
+        CompletableFuture<Boolean> won = round.await(replace(key, miss, marker::setIfAbsent));
+        round.then(() -> {
+            try {
+                return Boolean.TRUE.equals(PendingReply.resultOf(won))
+                        ? behind(read, miss, Fence.ofToken(marker.guard(), marker.token()))
+                        : lostRace(miss);
+            } catch (RedisFailure e) {
+                return new KeyState.Claim(Miss.OUTAGE);
             }
-            want.seen = null;
-            want.step = Step.FETCH;
-        } catch (RedisFailure e) {
-            // A token that Redis has not acknowledged may arrive after a later eviction, so it fences nothing.
-            mayHold |= e.outcomeUnknown();
-            want.offline = true;
-        }
-        SharedLoad flight = want.flight;
-        want.flight = null;
-        if (flight != null) {
-            flights.end(flight);
-            if (mayHold) {
-                attempt.won.whenComplete((won, failure) -> flights.release(flight));
-            }
-        }
-        if (want.offline) {
-            claimOffline(query, want);
-        }
+        });
     }
 
-    private static void fence(Read<?, ?> query, KeyRead<?, ?> want, byte[] token) {
-        if (query.transaction == null || query.transaction.beganAfter(token)) {
-            want.fence = token;
-        }
-        want.seen = token;
+    private CompletableFuture<Boolean> replace(Key key, Miss miss, Supplier<CompletableFuture<Boolean>> take) {
+        Fence old = miss.fence();
+        CompletableFuture<Boolean> taken =
+                old == null ? take.get() : redis.send(old.removal()).thenCompose(removed -> take.get());
+        // A free side key does not prove the value missing: it may have been stored since the read looked.
+        return !entries.interop
+                ? taken
+                : taken.thenCompose(won -> won
+                        ? redis.send(Request.of("EXISTS", key)).thenApply(found -> !Replies.isYes(found))
+                        : CompletableFuture.completedFuture(false));
     }
 
-    private void claimOffline(Read<?, ?> query, KeyRead<?, ?> want) {
-        if (query.warmUp) {
-            want.answer(null);
-            return;
+    private static KeyState behind(Read<?, ?> read, Miss miss, Fence fence) {
+        TransactionBuffer transaction = read.scope.transaction();
+        if (transaction != null) {
+            transaction.beganAfter(fence.name);
         }
-        boolean settled = false;
-        while (!settled) {
-            settled = claimOffline(query, want, outage.find(want.key));
-        }
-        if (want.step != Step.QUEUE) {
-            query.region.count(Count.OUTAGE_READS);
-        }
+        return new KeyState.Load(miss, fence, null);
     }
 
-    /** Returns false if another caller opened a flight first. */
-    private boolean claimOffline(Read<?, ?> query, KeyRead<?, ?> want, @Nullable SharedLoad found) {
-        if (found != null && (found.result.isDone() || (found.owner != null && !query.isPassive()))) {
-            join(want, found);
-        } else if (query.transaction != null) {
-            want.flight = null;
-        } else if (query.loader == null && found != null) {
-            want.flight = found.owner == null ? found : null;
-        } else if (query.loader != null && !query.wouldGetPermit()) {
-            want.step = Step.QUEUE;
-        } else {
-            SharedLoad flight =
-                    new SharedLoad(query.loader == null ? null : Thread.currentThread(), null, null, query.region);
-            if (!outage.open(want.key, found, flight)) {
-                return false;
-            }
-            want.flight = flight;
-        }
-        return true;
+    private static KeyState lostRace(Miss miss) {
+        return new KeyState.Fetch(KeyState.Fetch.Look.BY_GET, miss.waitsInVain());
     }
 
-    private record Attempt(KeyRead<?, ?> want, String token, CompletableFuture<Boolean> won) {}
+    private void drop(SharedLoad load, CompletableFuture<Boolean> attempt, boolean mayHoldLease) {
+        loads.end(load);
+        if (mayHoldLease) {
+            attempt.whenComplete((won, failure) -> loads.unlock(load));
+        }
+    }
 }

@@ -1,13 +1,11 @@
 package io.github.cacheclient.internal.read;
 
-import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
-import io.github.cacheclient.internal.filter.BloomFilter;
-import io.github.cacheclient.internal.format.LargeValues;
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.format.Stored;
+import io.github.cacheclient.internal.lease.Fence;
 import io.github.cacheclient.internal.lease.Tokens;
 import io.github.cacheclient.internal.local.LocalTier;
-import io.github.cacheclient.internal.read.KeyRead.Step;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
@@ -15,209 +13,198 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Backoff;
-import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers what can be answered without a load: from the local tier, from Redis, and by the filter. */
-public final class FetchStep {
+/** Answers what the local tier or Redis has, and describes each miss. */
+final class FetchStep {
     private static final Logger log = LoggerFactory.getLogger(FetchStep.class);
 
     private final Redis redis;
-    private final EntryEncoder contents;
-    private final Rebuilds rebuilds;
-    private final LargeValues largeValues = new LargeValues();
-    private final Backoff undecodableLog = new Backoff(0, 0, 0);
+    private final EntryEncoder entries;
+    private final Refreshes refreshes;
+    private final Backoff undecodableLog;
 
-    public FetchStep(Redis redis, EntryEncoder contents, Rebuilds rebuilds) {
+    FetchStep(Redis redis, Time time, EntryEncoder entries, Refreshes refreshes) {
         this.redis = redis;
-        this.contents = contents;
-        this.rebuilds = rebuilds;
-        redis.threads.every(Duration.ofSeconds(10), largeValues::cleanUp);
+        this.entries = entries;
+        this.refreshes = refreshes;
+        this.undecodableLog = new Backoff(time, 0, 0, 0);
     }
 
-    /** The source of the caller's copy, if the local tier has the id. */
-    static <ID, V> @Nullable Supplier<@Nullable V> fromLocalTier(Read<ID, V> query, ID id) {
-        Keyspace region = query.region;
-        LocalTier local = region.state.local;
-        if (local == null || query.warmUp || (query.transaction != null && query.hasWritten(region.key(id)))) {
-            return null;
+    <ID, V> Round start(Read<ID, V> read, List<KeyRead<ID>> keys) {
+        Round round = new Round(keys.size());
+        List<KeyRead<ID>> stale = read.policy.expiresLogically() ? new ArrayList<>() : List.of();
+        int expectedBytes = read.keyspace.valueBytes(keys.size());
+        for (KeyRead<ID> key : keys) {
+            KeyState.Fetch state = (KeyState.Fetch) key.state;
+            boolean first = state.look() == KeyState.Fetch.Look.FIRST;
+            if (!first && read.nanosLeft() <= 0 && !read.permit.isHeld()) {
+                throw read.timedOut("a value of " + key.key);
+            }
+            Supplier<@Nullable V> copies = first && read.purpose.servesCaller()
+                    ? LocalHits.find(
+                            read.keyspace,
+                            read.policy.format(),
+                            read.scope.keyScope(),
+                            key.id,
+                            read.scope.transaction())
+                    : null;
+            if (copies != null) {
+                round.then(KeyState.Done.found(copies.get()));
+            } else if (first && read.scope.hasWritten(key.key)) {
+                read.count(Count.MISSES);
+                round.then(new KeyState.Claim(Miss.PRIVATE));
+            } else {
+                round.then(new Lookup<>(read, key, state, stale, expectedBytes, round));
+            }
         }
-        Object name = local.nameOfId(id);
-        Supplier<@Nullable V> copies = local.get(name != null ? name : local.nameOf(region.key(id)), query.type);
-        if (copies != null) {
-            countHit(query, Count.LOCAL_HITS, LocalTier.isAbsence(copies));
+        if (read.policy.expiresLogically()) {
+            round.afterwards(() -> refreshes.start(read, stale));
         }
-        return copies;
+        return round;
     }
 
-    /** The first look in Redis, which is the one that counts hits and misses. Says whether it answered all. */
-    <ID, V> boolean first(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        if (query.transaction != null) {
-            wants.forEach(want -> want.alone = query.hasWritten(want.key));
-        }
-        fromRedis(query, wants, true);
-        boolean answered = true;
-        for (KeyRead<ID, V> want : wants) {
-            if (want.step == Step.DONE) {
-                countHit(query, Count.HITS, want.value == null);
-            } else if (!query.warmUp) {
-                query.region.count(Count.MISSES);
-            }
-            answered &= want.step == Step.DONE;
-        }
-        BloomFilter filter = query.region.state.filter;
-        if (!answered && filter != null && !query.warmUp) {
-            reject(query, wants, filter);
-        }
-        return answered;
-    }
+    /** One key's requests, and what their replies mean. */
+    private final class Lookup<ID, V> implements Supplier<KeyState> {
+        private final Read<ID, V> read;
+        private final KeyRead<ID> key;
+        private final KeyState.Fetch state;
+        private final List<KeyRead<ID>> stale;
 
-    private static void countHit(Read<?, ?> query, Count tier, boolean absence) {
-        if (!query.warmUp) {
-            query.region.count(tier);
-            if (absence) {
-                query.region.count(Count.ABSENCES);
-            }
-        }
-    }
+        /** Whether this look counts as a hit or a miss. */
+        private final boolean counted;
 
-    /** A later look, after a lost race or a wait. */
-    <ID, V> void again(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        fromRedis(query, wants, false);
-    }
+        private final PendingReply content;
+        private final @Nullable LocalFill fill;
+        private final @Nullable PendingReply sideKey;
 
-    private <ID, V> void fromRedis(Read<ID, V> query, List<KeyRead<ID, V>> wants, boolean first) {
-        LocalTier local = first && !query.warmUp ? query.region.state.local : null;
-        boolean sideKeys = contents.interop && !first;
-        List<Request> requests = new ArrayList<>(wants.size());
-        for (KeyRead<ID, V> want : wants) {
-            if (want.alone || want.offline) {
-                continue;
-            }
-            // A key that is empty to MGET, yet cannot be leased, is of another type. Only GET says so.
-            boolean suspect = !first && want.seen == null;
-            requests.add(
-                    suspect
-                            ? Request.of("GET", want.key)
-                            : Request.get(want.key, query.region.valueBytes(wants.size())));
-            want.placeholder = local == null ? null : local.reserve(want.key, query.type, redis.trackingOf(want.key));
-            if (want.placeholder != null) {
-                requests.add(Request.of("PTTL", want.key));
-            } else if (sideKeys) {
-                requests.add(Request.get(contents.guardOf(want.key), 0));
-            }
+        Lookup(
+                Read<ID, V> read,
+                KeyRead<ID> key,
+                KeyState.Fetch state,
+                List<KeyRead<ID>> stale,
+                int expectedBytes,
+                Round round) {
+            boolean first = state.look() == KeyState.Fetch.Look.FIRST;
+            this.read = read;
+            this.key = key;
+            this.state = state;
+            this.stale = stale;
+            this.counted = first && read.purpose.servesCaller();
+            LocalTier local = counted ? read.keyspace.region.local : null;
+            LocalTier.Entry placeholder =
+                    local == null ? null : local.reserve(key.key, read.policy.format(), redis.trackingOf(key.key));
+            long askedAt = placeholder == null ? 0 : System.nanoTime();
+            this.content = round.await(redis.send(
+                    state.look() == KeyState.Fetch.Look.BY_GET
+                            ? Request.of("GET", key.key)
+                            : Request.get(key.key, expectedBytes)));
+            this.fill = local == null || placeholder == null
+                    ? null
+                    : new LocalFill(local, placeholder, round.await(redis.send(Request.of("PTTL", key.key))), askedAt);
+            // The first look leaves the side key alone, since most reads hit.
+            this.sideKey = entries.interop && !first
+                    ? round.await(redis.send(Request.get(entries.tokenKey(key.key), 0)))
+                    : null;
         }
-        long since = System.nanoTime();
-        Iterator<PendingReply> replies = redis.sendAll(requests).iterator();
-        List<KeyRead<ID, V>> stale = new ArrayList<>();
-        for (KeyRead<ID, V> want : wants) {
-            if (want.alone || want.offline) {
-                continue;
-            }
-            PendingReply get = replies.next();
-            PendingReply extra = want.placeholder != null || sideKeys ? replies.next() : null;
+
+        @Override
+        public KeyState get() {
+            KeyState next;
             try {
-                if (interpret(query, want, get, extra, since)) {
-                    stale.add(want);
-                }
+                next = interpret((byte[]) PendingReply.resultOf(content));
             } catch (RedisFailure e) {
-                want.offline = true;
+                next = new KeyState.Claim(Miss.OUTAGE);
             } finally {
-                if (local != null && want.placeholder != null) {
-                    local.cancel(want.key, want.placeholder);
+                if (fill != null) {
+                    fill.tier.cancel(key.key, fill.placeholder);
                 }
             }
-        }
-        if (!stale.isEmpty()) {
-            query.region.state.add(Count.STALE_SERVES, first && !query.warmUp ? stale.size() : 0);
-            rebuilds.start(query, stale);
-        }
-    }
-
-    /**
-     * Answers the want if the reply allows, and says whether with an expired value.
-     *
-     * @param extra the key's PTTL if the want has a placeholder, else its side key's content, if that was asked
-     */
-    private <ID, V> boolean interpret(
-            Read<ID, V> query, KeyRead<ID, V> want, PendingReply get, @Nullable PendingReply extra, long since) {
-        byte[] content = (byte[]) redis.await(get);
-        want.seen = content;
-        want.guard = want.key;
-        if (content == null && extra != null && want.placeholder == null) {
-            want.guard = contents.guardOf(want.key);
-            want.seen = (byte[]) redis.await(extra);
-        }
-        Stored<V> stored = content == null || Tokens.isToken(content) ? null : decode(query, want.key, content);
-        if (content == null || stored == null) {
-            return false;
-        }
-        long overdue = stored.expireAt() == Stored.NEVER ? -1 : System.currentTimeMillis() - stored.expireAt();
-        if (overdue >= 0) {
-            boolean servable =
-                    query.expiresLogically() && query.loader != null && within(overdue, query.region.settings);
-            if (servable) {
-                want.answer(stored.value());
+            if (counted && next instanceof KeyState.Done hit) {
+                read.count(Count.HITS);
+                if (hit.value() == null) {
+                    read.count(Count.ABSENCES);
+                }
+            } else if (counted) {
+                read.count(Count.MISSES);
             }
-            return servable;
+            return next;
         }
-        LocalTier local = query.region.state.local;
-        if (local != null && want.placeholder != null && extra != null && !get.redirected()) {
-            long ttl = Replies.number(redis.await(extra));
-            want.answer(local.fill(want.key, want.placeholder, query.type, stored, content.length, ttl, since));
-        } else {
-            want.answer(stored.value());
-        }
-        return false;
-    }
 
-    private static boolean within(long overdueMillis, RegionSettings settings) {
-        return Duration.ofMillis(overdueMillis).compareTo(settings.maxStale()) < 0;
-    }
-
-    private <V> @Nullable Stored<V> decode(Read<?, V> query, Key key, byte[] content) {
-        query.region.sawValue(content.length);
-        try {
-            return largeValues.read(key, query.type, content, query.expiresLogically());
-        } catch (RuntimeException e) {
-            query.region.count(Count.UNDECODABLE);
-            if (undecodableLog.claim(1_000)) {
-                // Only the class: a decoder's message quotes the value.
-                log.warn(
-                        "Key {} does not decode ({}), so it is loaded afresh. This is logged once a second at most.",
-                        key,
-                        e.getClass().getName());
+        private KeyState interpret(byte @Nullable [] bytes) {
+            if (bytes == null) {
+                byte[] side = sideKey == null ? null : (byte[]) PendingReply.resultOf(sideKey);
+                return side == null ? miss(Miss.Kind.EMPTY, null) : notAValue(entries.tokenKey(key.key), side);
             }
-            return null;
+            Stored<V> stored = Tokens.isToken(bytes) ? null : decode(bytes);
+            if (stored == null) {
+                return notAValue(key.key, bytes);
+            }
+            long now = stored.expireAt() == Stored.NEVER ? 0 : redis.clockMillis(key.key);
+            if (now >= stored.expireAt()) {
+                return expired(stored, Fence.ofExpired(key.key, bytes, stored.expireAt()), now);
+            }
+            if (fill == null || content.redirected()) {
+                return KeyState.Done.found(stored.value());
+            }
+            long ttl = Replies.number(PendingReply.resultOf(fill.ttl));
+            return KeyState.Done.found(fill.tier.fill(
+                    key.key, fill.placeholder, read.policy.format(), stored, bytes.length, ttl, fill.askedAt, now));
         }
-    }
 
-    private <ID, V> void reject(Read<ID, V> query, List<KeyRead<ID, V>> wants, BloomFilter filter) {
-        List<KeyRead<ID, V>> asked = wants.stream()
-                .filter(want -> want.step != Step.DONE && !want.alone && !want.offline)
-                .toList();
-        Key filterKey = filter.key();
-        long since = System.nanoTime();
-        List<PendingReply> verdicts = redis.sendAll(asked.stream()
-                .map(want -> filter.check(query.region.idText(want.key)))
-                .toList());
-        for (int i = 0; i < asked.size(); i++) {
+        private KeyState notAValue(Key holder, byte[] bytes) {
+            if (!Tokens.isToken(bytes)) {
+                return miss(Miss.Kind.UNDECODABLE, Fence.ofUndecodable(holder, bytes));
+            }
+            return miss(Tokens.isLease(bytes) ? Miss.Kind.LEASE : Miss.Kind.MARKER, Fence.ofToken(holder, bytes));
+        }
+
+        private KeyState expired(Stored<V> stored, Fence fence, long now) {
+            boolean servable = read.purpose == Purpose.GET
+                    && read.policy.expiresLogically()
+                    && Duration.ofMillis(now - stored.expireAt()).compareTo(read.keyspace.settings.maxStale()) < 0;
+            if (!servable) {
+                return miss(Miss.Kind.EXPIRED, fence);
+            }
+            if (counted) {
+                read.count(Count.STALE_SERVES);
+            }
+            stale.add(new KeyRead<>(key.id, key.key, new KeyState.Claim(new Miss(Miss.Kind.EXPIRED, fence, null, 0))));
+            return KeyState.Done.found(stored.value());
+        }
+
+        private KeyState miss(Miss.Kind kind, @Nullable Fence fence) {
+            Miss miss = new Miss(kind, fence, kind == Miss.Kind.LEASE ? fence : null, state.waitsInVain());
+            return counted && read.purpose != Purpose.PEEK && read.keyspace.settings.bloom() != null
+                    ? new KeyState.Filter(miss)
+                    : new KeyState.Claim(miss);
+        }
+
+        private @Nullable Stored<V> decode(byte[] bytes) {
+            read.keyspace.sawValue(bytes.length);
             try {
-                if (filter.saysAbsent(redis.await(verdicts.get(i)))) {
-                    asked.get(i).answer(null);
-                    query.region.count(Count.FILTER_REJECTIONS);
+                return read.policy.format().read(bytes, read.policy.expiresLogically());
+            } catch (RuntimeException e) {
+                read.count(Count.UNDECODABLE);
+                if (undecodableLog.claim(1_000)) {
+                    // Only the class is logged, because a decoder's message quotes the value.
+                    log.warn(
+                            "Key {} does not decode ({}), so it is loaded afresh. This is logged once a second at most.",
+                            key.key,
+                            e.getClass().getName());
                 }
-            } catch (RedisFailure e) {
-                asked.get(i).offline = e.outcomeUnknown();
+                return null;
             }
         }
     }
+
+    /** A place that the local tier has reserved for a reply, and the key's TTL as it was asked for at {@code askedAt}. */
+    private record LocalFill(LocalTier tier, LocalTier.Entry placeholder, PendingReply ttl, long askedAt) {}
 }

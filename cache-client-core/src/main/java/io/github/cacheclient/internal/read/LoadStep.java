@@ -2,190 +2,262 @@ package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.CacheClientBuilder.LoadObserver;
 import io.github.cacheclient.RegionStats.Count;
-import io.github.cacheclient.internal.lease.LeasedLoads;
-import io.github.cacheclient.internal.lease.OutageLoads;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Threads;
+import io.github.cacheclient.internal.concurrent.Time;
+import io.github.cacheclient.internal.lease.Fence;
 import io.github.cacheclient.internal.lease.SharedLoad;
-import io.github.cacheclient.internal.lease.Tokens;
-import io.github.cacheclient.internal.read.KeyRead.Step;
-import io.github.cacheclient.internal.redis.RedisFailure;
-import io.github.cacheclient.internal.redis.Replies;
-import io.github.cacheclient.internal.redis.Request;
-import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.PendingReply;
-import io.github.cacheclient.internal.redis.node.Redis;
-import io.github.cacheclient.internal.region.Keyspace;
+import io.github.cacheclient.internal.region.Arguments;
+import io.github.cacheclient.internal.region.Backoff;
 import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.internal.write.Entry;
 import io.github.cacheclient.internal.write.EntryEncoder;
-import io.github.cacheclient.internal.write.EntryEncoder.Content;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Calls the loader for what has been claimed, shares the result, and writes it back behind its fence. */
-@SuppressWarnings("FutureReturnValueIgnored") // A lease is released without waiting, unless a loader failed.
-public final class LoadStep {
+/** Calls the loader once for all that has been claimed, under the cap, and encodes what it yields. */
+@SuppressWarnings("FutureReturnValueIgnored") // A lease that is given up is freed without waiting.
+final class LoadStep {
+    private static final Logger log = LoggerFactory.getLogger(LoadStep.class);
     private static final int MAX_CAUSES = 20;
 
-    private final Redis redis;
-    private final EntryEncoder contents;
-    private final LeasedLoads flights;
-    private final OutageLoads outage;
+    private final Time time;
+    private final EntryEncoder entries;
     private final LoadObserver observer;
+    private final Backoff otherKeyLog;
 
-    public LoadStep(
-            Redis redis, EntryEncoder contents, LeasedLoads flights, OutageLoads outage, LoadObserver observer) {
-        this.redis = redis;
-        this.contents = contents;
-        this.flights = flights;
-        this.outage = outage;
+    LoadStep(Time time, EntryEncoder entries, LoadObserver observer) {
+        this.time = time;
+        this.entries = entries;
         this.observer = observer;
+        this.otherKeyLog = new Backoff(time, 0, 0, 0);
     }
 
-    /** Answers the wants with one loader call or, if there is no permit, sends them to queue for one. */
-    <ID, V> void load(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        if (wants.isEmpty()) {
-            return;
+    <ID, V> Round start(Read<ID, V> read, List<KeyRead<ID>> keys) {
+        Round round = new Round(keys.size());
+        if (read.permit.tryAcquire(keys.get(0).key)) {
+            new LoaderCall<>(read, keys).start(round);
+            return round;
         }
-        if (!query.tryPermit()) {
+        for (KeyRead<ID> key : keys) {
             // A lease held while queueing could be what every running loader is waiting for.
-            giveUp(wants);
-            wants.forEach(want -> want.step = Step.QUEUE);
-            return;
+            KeyState.Load claimed = giveUp(read, key);
+            round.then(new KeyState.Queue(claimed.miss()));
         }
-        try {
-            List<ID> ids = new ArrayList<>(wants.size());
-            wants.forEach(want -> ids.add(want.id));
-            Loader<ID, V> loader = Objects.requireNonNull(query.loader);
-            store(query, wants, Objects.requireNonNull(run(query, () -> loader.load(ids))));
-        } catch (Throwable failure) {
-            fail(wants, failure);
-            throw failure;
-        }
+        return round;
     }
 
-    /** Runs a loader, counted and observed, and then frees the query's permit. */
-    @SuppressWarnings("unchecked") // The observer returns what it was given.
-    <T> @Nullable T run(Read<?, ?> query, Supplier<@Nullable T> loader) {
-        Region state = query.region.state;
-        long start = System.nanoTime();
-        try {
-            return (T) state.cap.run(() -> observer.observe(state.name(), loader::get));
-        } catch (Throwable failure) {
-            state.add(Count.LOAD_FAILURES, 1);
-            throw failure;
-        } finally {
-            query.releasePermit();
-            state.add(Count.LOADS, 1);
-            state.add(Count.LOAD_NANOS, System.nanoTime() - start);
+    private static KeyState.Load giveUp(Read<?, ?> read, KeyRead<?> key) {
+        KeyState.Load claimed = (KeyState.Load) key.state;
+        if (claimed.shared() != null) {
+            read.path.release(claimed.shared());
         }
+        return claimed;
     }
 
-    /** Answers each want with its value, once Redis has taken or refused that. */
-    <ID, V> void store(Read<ID, V> query, List<KeyRead<ID, V>> wants, List<@Nullable V> values) {
-        List<Content> encoded = new ArrayList<>(wants.size());
-        values.forEach(value -> encoded.add(contents.of(query, value)));
+    /** One call of the loader. */
+    private final class LoaderCall<ID, V> {
+        private final Read<ID, V> read;
+        private final List<KeyRead<ID>> keys;
+        private final List<ID> ids;
+        private final RunningLoad running;
+        private final long startedAt = time.nanos();
+        private boolean forTheseKeys;
+        private @Nullable List<KeyState> next;
 
-        List<KeyRead<ID, V>> writing = new ArrayList<>(wants.size());
-        List<Request> writes = new ArrayList<>(wants.size());
-        for (int i = 0; i < wants.size(); i++) {
-            KeyRead<ID, V> want = wants.get(i);
-            if (want.fence != null) {
-                Request write = encoded.get(i).storeIf(want.key, want.guard, want.fence);
-                if (query.transaction == null) {
-                    writing.add(want);
-                    writes.add(write);
+        LoaderCall(Read<ID, V> read, List<KeyRead<ID>> keys) {
+            this.read = read;
+            this.keys = keys;
+            this.ids = new ArrayList<>(keys.size());
+            this.running = new RunningLoad(read.lifetime, read.keyspace.region.cap, read.scope.enclosing());
+            keys.forEach(key -> ids.add(key.id));
+        }
+
+        void start(Round round) {
+            Supplier<@Nullable Object> result = call(round);
+            for (int i = 0; i < keys.size(); i++) {
+                int index = i;
+                round.then(() -> states(result).get(index));
+            }
+        }
+
+        /** Calls the loader, and returns what gives its result once the round is over. */
+        private Supplier<@Nullable Object> call(Round round) {
+            forTheseKeys = idsStillMakeTheirKeys();
+            if (!forTheseKeys && read.purpose == Purpose.REFRESH) {
+                return () -> null;
+            }
+            Object returned;
+            try {
+                returned = invoke();
+            } catch (Throwable failure) {
+                finished(failure);
+                throw shared(failure);
+            }
+            forTheseKeys &= idsStillMakeTheirKeys();
+            if (read.loader.kind() != Loader.Kind.BLOCKING) {
+                return await((CompletionStage<?>) Objects.requireNonNull(returned), round);
+            }
+            finished(null);
+            read.permit.release();
+            return () -> returned;
+        }
+
+        private @Nullable Object invoke() {
+            Supplier<@Nullable Object> loader = () -> {
+                Object returned = read.loader.call().apply(ids);
+                return read.loader.kind() == Loader.Kind.BLOCKING
+                        ? returned
+                        : Arguments.present("the loader's result", returned);
+            };
+            Supplier<@Nullable Object> observed =
+                    () -> running.run(() -> observer.observe(read.keyspace.region.name(), loader));
+            // A loader that returns a stage may well block before it does, and other asynchronous reads need a thread.
+            return read.scope.caller() == CallScope.Caller.BLOCKING ? observed.get() : Threads.mayBlock(observed);
+        }
+
+        private Supplier<@Nullable Object> await(CompletionStage<?> stage, Round round) {
+            CompletableFuture<@Nullable Object> loaded = new CompletableFuture<>();
+            read.permit.holdUntil(loaded);
+            CompletableFuture<?> over = time.within(read.timeoutNanos(), loaded);
+            stage.whenComplete((value, failure) -> {
+                finished(failure);
+                if (failure == null) {
+                    loaded.complete(value);
                 } else {
-                    query.transaction.storeAfterCommit(want.key, write, encoded.get(i).bytes.length);
+                    loaded.completeExceptionally(new CompletionException(Futures.cause(failure)));
                 }
-            } else if (values.get(i) == null && want.seen != null && Tokens.isMarker(want.seen)) {
-                // A transaction's marker for an unknown id must not outstay the absence that it stands in for.
-                redis.send(Request.of(Script.EXPIRE_IF, want.guard, want.seen, encoded.get(i).ttlMillis));
-            }
+            });
+            round.awaitLong(over, () -> {
+                over.complete(null);
+                if (read.loader.kind() == Loader.Kind.SUBSCRIPTION) {
+                    stage.toCompletableFuture().cancel(false);
+                }
+            });
+            return () -> {
+                if (!loaded.isDone()) {
+                    throw read.timedOut("the loader of " + keys.get(0).key);
+                }
+                return PendingReply.resultOf(loaded);
+            };
         }
-        long since = System.nanoTime();
-        List<PendingReply> replies = redis.sendAll(writes);
-        for (int i = 0; i < wants.size(); i++) {
-            share(wants.get(i), encoded.get(i));
-        }
-        for (int i = 0; i < writing.size() && query.awaitsWrites; i++) {
-            confirm(query.region, writing.get(i), replies.get(i), since);
-        }
-        for (int i = 0; i < wants.size(); i++) {
-            wants.get(i).loaded = true;
-            wants.get(i).answer(values.get(i));
-        }
-    }
 
-    private void share(KeyRead<?, ?> want, Content content) {
-        SharedLoad flight = want.flight;
-        if (flight != null && flight.token == null) {
-            outage.settle(want.key, flight, content.bytes, content.freshMillis);
-        } else if (flight != null) {
-            flight.result.complete(content.bytes);
+        private void finished(@Nullable Throwable failure) {
+            running.finish();
+            Region region = read.keyspace.region;
+            region.increment(Count.LOADS);
+            region.add(Count.LOAD_NANOS, time.nanos() - startedAt);
+            region.add(Count.LOAD_FAILURES, failure == null ? 0 : 1);
         }
-    }
 
-    /** The flight ends only now: before, a reader would take its lease for an orphan, and load again. */
-    private void confirm(Keyspace region, KeyRead<?, ?> want, PendingReply reply, long since) {
-        SharedLoad flight = want.flight;
-        try {
-            want.stored = Replies.isYes(redis.await(reply));
-            if (!want.stored) {
-                region.count(Count.FENCED_WRITES);
+        /**
+         * Off its caller's thread, a loader may see another tenant, or a mutable id that the caller has reused since. Its
+         * row would then be another key's.
+         */
+        private boolean idsStillMakeTheirKeys() {
+            if (read.scope.caller() == CallScope.Caller.BLOCKING && read.purpose != Purpose.REFRESH) {
+                return true;
             }
-            if (flight != null) {
-                flights.end(flight);
-            }
-        } catch (RedisFailure e) {
-            if (flight != null) {
-                flights.release(flight);
+            try {
+                String scope = read.keyspace.scope();
+                return keys.stream()
+                        .allMatch(key -> read.keyspace.key(scope, key.id).equals(key.key));
+            } catch (RuntimeException noTenantHere) {
+                return false;
             }
         }
-    }
 
-    /** Those who joined get the failure, unless it was an interrupt, which was meant for the loading caller alone. */
-    private void fail(List<? extends KeyRead<?, ?>> wants, Throwable failure) {
-        boolean interrupted = Thread.currentThread().isInterrupted()
-                || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                        .limit(MAX_CAUSES)
-                        .anyMatch(cause ->
-                                cause instanceof InterruptedException || cause instanceof ClosedByInterruptException);
-        long since = System.nanoTime();
-        List<CompletableFuture<?>> freed = new ArrayList<>();
-        for (KeyRead<?, ?> want : wants) {
-            if (want.flight != null && !interrupted) {
-                want.flight.result.completeExceptionally(new WaitStep.LoadFailure(failure));
+        private List<KeyState> states(Supplier<@Nullable Object> result) {
+            if (next == null) {
+                try {
+                    next = forTheseKeys ? encode(read.loader.match().apply(ids, result.get())) : discard(result);
+                } catch (Throwable failure) {
+                    throw shared(failure);
+                }
             }
-            freed.add(giveUp(want));
+            return next;
         }
-        try {
-            for (int i = 0; i < wants.size(); i++) {
-                redis.await(freed.get(i));
+
+        private List<KeyState> encode(List<@Nullable V> values) {
+            List<KeyState> states = new ArrayList<>(keys.size());
+            for (int i = 0; i < keys.size(); i++) {
+                KeyState.Load claimed = (KeyState.Load) keys.get(i).state;
+                V value = values.get(i);
+                long lifetime = read.policy.lifetimeOf(value);
+                if (lifetime == 0 && read.purpose == Purpose.REFRESH && claimed.fence() != null) {
+                    // The old value has no successor, and must not be served until it is too stale.
+                    read.path.redis.send(claimed.fence().removal());
+                }
+                if (lifetime == 0 && claimed.shared() == null) {
+                    states.add(new KeyState.Done(value, KeyState.Outcome.NOT_STORED));
+                } else {
+                    // A value is encoded even if it cannot be stored now, so that one which never could is refused at
+                    // once.
+                    Entry entry = entries.encode(read.policy, keys.get(i).key, value, lifetime);
+                    states.add(
+                            new KeyState.Store(value, entry, lifetime == 0 ? null : claimed.fence(), claimed.shared()));
+                }
             }
-        } catch (RedisFailure e) {
-            // The lease is freed when Redis answers, or by its TTL.
+            return states;
         }
-    }
 
-    /** Frees the wants' claims, so that others load. */
-    void giveUp(List<? extends KeyRead<?, ?>> wants) {
-        wants.forEach(this::giveUp);
-    }
+        /** Stores and shares nothing. A refresh removes the old value too, so that the next caller loads for itself. */
+        private List<KeyState> discard(Supplier<@Nullable Object> result) {
+            boolean refresh = read.purpose == Purpose.REFRESH;
+            List<@Nullable V> values = refresh
+                    ? Collections.nCopies(keys.size(), null)
+                    : read.loader.match().apply(ids, result.get());
+            List<KeyState> states = new ArrayList<>(keys.size());
+            for (int i = 0; i < keys.size(); i++) {
+                Fence fence = giveUp(read, keys.get(i)).fence();
+                if (refresh && fence != null) {
+                    read.path.redis.send(fence.removal());
+                }
+                states.add(new KeyState.Done(values.get(i), KeyState.Outcome.NOT_STORED));
+            }
+            if (otherKeyLog.claim(60_000)) {
+                log.warn(
+                        "What was loaded for {} is not cached, because on the loader's thread its id made another key. Either"
+                                + " the id was changed, or the tenant was not carried there: declare a TaskDecorator that does."
+                                + " This is logged once a minute at most.",
+                        keys.get(0).key);
+            }
+            return states;
+        }
 
-    private CompletableFuture<?> giveUp(KeyRead<?, ?> want) {
-        SharedLoad flight = want.flight;
-        want.flight = null;
-        if (flight != null && flight.token != null) {
-            return flights.release(flight);
+        /** Hands a failure to those who joined, unless it was meant for this caller alone, and then throws it. */
+        private RuntimeException shared(Throwable failure) {
+            boolean personal = Thread.currentThread().isInterrupted()
+                    || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                            .limit(MAX_CAUSES)
+                            .anyMatch(cause -> cause instanceof InterruptedException
+                                    || cause instanceof ClosedByInterruptException
+                                    || cause instanceof CancellationException
+                                    || cause instanceof StackOverflowError);
+            if (!personal && forTheseKeys) {
+                SharedLoad.Result failed = SharedLoad.Result.failed(
+                        failure, keys.stream().map(key -> key.key).collect(Collectors.toSet()));
+                for (KeyRead<ID> key : keys) {
+                    if (key.state instanceof KeyState.Load claimed && claimed.shared() != null) {
+                        claimed.shared().result.complete(failed);
+                    }
+                }
+            }
+            throw Futures.rethrow(failure);
         }
-        if (flight != null) {
-            outage.end(want.key, flight);
-        }
-        return CompletableFuture.completedFuture(false);
     }
 }

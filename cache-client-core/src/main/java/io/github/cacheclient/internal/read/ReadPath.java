@@ -1,112 +1,106 @@
 package io.github.cacheclient.internal.read;
 
-import io.github.cacheclient.internal.read.KeyRead.Step;
+import io.github.cacheclient.CacheClientBuilder.LoadObserver;
+import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Time;
+import io.github.cacheclient.internal.lease.LeasedLoads;
+import io.github.cacheclient.internal.lease.OutageLoads;
+import io.github.cacheclient.internal.lease.SharedLoad;
+import io.github.cacheclient.internal.lease.Tokens;
+import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.region.Policy;
 import io.github.cacheclient.internal.tx.Transactions;
+import io.github.cacheclient.internal.write.EntryEncoder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.core.task.TaskDecorator;
 
-/**
- * The one read path. Every door brings its ids here, and they go round until each is answered: fetch, claim what is
- * missing, load what was claimed, wait for what others claimed.
- *
- * <p><b>Fresh after evict.</b> A loaded value is stored only by compare-and-set on a fence that was in the key before
- * the load began, so a DEL from anywhere voids it. A load is shared only with callers who saw its token in Redis during
- * their own call. Sharing by key would hand a load from before an eviction to a caller from after it.
- *
- * <p><b>One load.</b> The fence is normally a lease, taken with SET NX and renewed while the loader runs.
- *
- * <p><b>No deadlock.</b> A call loads all that it has claimed before it waits for anything, and holds neither lease nor
- * permit while it waits. So it waits only for loaders that are running. Loaders that call each other in a cycle end at
- * the load timeout.
- *
- * <p><b>Without Redis.</b> An id that Redis fails once goes on offline: its load is shared by key within this JVM, under
- * the same cap, and the call does not wait for Redis again.
- */
+/** The steps that all reads share, and the way to begin a {@link Read}. */
 public final class ReadPath {
-    private final FetchStep fetches;
-    private final ClaimStep claims;
-    private final LoadStep loads;
+    final Redis redis;
+    final Time time;
+
+    private final LeasedLoads leased;
+    private final OutageLoads outage;
+    private final FetchStep fetch;
+    private final FilterStep filter;
+    private final ClaimStep claim;
+    private final LoadStep load;
+    private final StoreStep store;
     private final WaitStep waits;
-    private final Transactions transactions;
+    private final KeyState first;
 
-    public ReadPath(FetchStep fetches, ClaimStep claims, LoadStep loads, WaitStep waits, Transactions transactions) {
-        this.fetches = fetches;
-        this.claims = claims;
-        this.loads = loads;
-        this.waits = waits;
-        this.transactions = transactions;
+    /** The parts that reads share with writes, and those that the application may replace. */
+    public record Parts(
+            Redis redis,
+            Keys keys,
+            Time time,
+            Tokens tokens,
+            EntryEncoder entries,
+            LeasedLoads leased,
+            OutageLoads outage,
+            Transactions transactions,
+            RebuildExecutor rebuildExecutor,
+            TaskDecorator taskDecorator,
+            LoadObserver loadObserver) {}
+
+    /** The reads of a client that is not {@code enabled} go straight to their loaders. */
+    public ReadPath(Parts parts, boolean enabled) {
+        this.redis = parts.redis;
+        this.time = parts.time;
+        this.leased = parts.leased;
+        this.outage = parts.outage;
+        this.fetch = new FetchStep(
+                redis,
+                time,
+                parts.entries,
+                new Refreshes(time, parts.transactions, parts.rebuildExecutor, parts.taskDecorator));
+        this.filter = new FilterStep(redis);
+        this.claim = new ClaimStep(redis, parts.keys, parts.entries, parts.tokens, leased, new OutageClaims(outage));
+        this.load = new LoadStep(time, parts.entries, parts.loadObserver);
+        this.store = new StoreStep(redis, leased, outage);
+        this.waits = new WaitStep(redis, time);
+        this.first = enabled ? KeyState.Fetch.FIRST : new KeyState.Claim(Miss.PRIVATE);
     }
 
-    /** Answers each want, or throws. A lookup's misses are left claimed, for its caller to load. */
-    public <ID, V> void read(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        query.transaction = transactions.current();
-        List<KeyRead<ID, V>> remote = new ArrayList<>(wants.size());
-        for (KeyRead<ID, V> want : wants) {
-            Supplier<@Nullable V> copies = FetchStep.fromLocalTier(query, want.id);
-            if (copies == null) {
-                remote.add(want);
-            } else {
-                want.answer(copies.get());
-            }
+    /** Returns a read of distinct ids, which has not done anything yet. A bad id is thrown here. */
+    public <ID, V> Read<ID, V> begin(
+            Policy<V> policy, Purpose purpose, CallScope scope, Loader<ID, V> loader, Collection<ID> ids) {
+        List<KeyRead<ID>> keys = new ArrayList<>(ids.size());
+        for (ID id : ids) {
+            keys.add(new KeyRead<>(id, policy.keyspace().key(scope.keyScope(), id), first));
         }
-        readRemote(query, remote);
+        return new Read<>(this, policy, purpose, scope, loader, keys);
     }
 
-    /** As {@link #read} for one id. A local hit makes no key, which would cost as much as the rest of it. */
-    public <ID, V> @Nullable V readOne(Read<ID, V> query, ID id) {
-        query.transaction = transactions.current();
-        Supplier<@Nullable V> copies = FetchStep.fromLocalTier(query, id);
-        if (copies != null) {
-            return copies.get();
+    <ID, V> Round start(KeyState.Step step, Read<ID, V> read, List<KeyRead<ID>> keys) {
+        if (step == KeyState.Step.LOAD) {
+            // A blocking loader may take long, and nothing may lie unsent meanwhile.
+            redis.flush();
+            return load.start(read, keys);
         }
-        KeyRead<ID, V> want = new KeyRead<>(id, query.region.key(id));
-        readRemote(query, List.of(want));
-        return want.value;
+        return redis.gather(() -> switch (step) {
+            case FETCH -> fetch.start(read, keys);
+            case FILTER -> filter.start(read, keys);
+            case CLAIM -> claim.start(read, keys);
+            case STORE -> store.start(read, keys);
+            case QUEUE -> waits.queue(read, keys);
+            case JOIN -> waits.join(read, keys);
+            case WATCH -> waits.watch(read, keys);
+            case LOAD -> throw new IllegalArgumentException();
+        });
     }
 
-    private <ID, V> void readRemote(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        if (!fetches.first(query, wants)) {
-            resolve(query, wants);
+    /** Gives up a load that has not been stored, so that others take it over. The future never fails. */
+    CompletableFuture<?> release(SharedLoad shared) {
+        if (shared.fence != null) {
+            return leased.release(shared);
         }
-    }
-
-    private <ID, V> void resolve(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        List<KeyRead<ID, V>> open = where(wants, want -> want.step != Step.DONE);
-        try {
-            while (true) {
-                claims.claim(query, open);
-                if (query.loader != null) {
-                    loads.load(query, where(open, want -> want.step == Step.LOAD));
-                }
-                waits.await(query, open);
-                open = where(open, want -> want.step == Step.FETCH);
-                if (open.isEmpty()) {
-                    return;
-                }
-                if (query.nanosLeft() <= 0 && !query.holdsPermit()) {
-                    throw query.overloaded("a value of " + open.get(0).key);
-                }
-                fetches.again(query, open);
-                open = where(open, want -> want.step != Step.DONE);
-            }
-        } catch (Throwable failure) {
-            loads.giveUp(where(wants, want -> want.step == Step.LOAD));
-            throw failure;
-        } finally {
-            query.releasePermit();
-        }
-    }
-
-    private static <T> List<T> where(List<T> wants, Predicate<T> test) {
-        List<T> kept = new ArrayList<>(wants.size());
-        for (T want : wants) {
-            if (test.test(want)) {
-                kept.add(want);
-            }
-        }
-        return kept;
+        outage.end(shared);
+        return Futures.done();
     }
 }

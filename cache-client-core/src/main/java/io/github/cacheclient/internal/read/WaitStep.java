@@ -1,186 +1,179 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.format.Stored;
+import io.github.cacheclient.internal.lease.LeaseWatches;
+import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.lease.Tokens;
-import io.github.cacheclient.internal.read.KeyRead.Step;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
-import io.github.cacheclient.internal.redis.Replies;
-import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** WaitStep, within the load timeout, for a permit, for a load in this JVM, or for another instance's lease to go. */
-public final class WaitStep {
-    private static final long SHORTEST_POLL = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final long LONGEST_POLL = TimeUnit.MILLISECONDS.toNanos(50);
+/**
+ * Waits, within the load timeout, for a permit, for a load in this JVM, or for another instance's lease to go.
+ *
+ * <p>A batch answers none of its ids until it has them all, so it can close a cycle that the data does not have: the
+ * loader of 1 and 2 reads 3, while that of 3 and 4 reads 1. Every such cycle has a nested read that waits for a batch. So
+ * that wait is short, and the read then loads for itself. A read that a loader makes on another thread does not look
+ * nested, so every wait for a batch ends early, though much later.
+ */
+final class WaitStep {
+    private static final long NESTED_BATCH_WAIT = TimeUnit.MILLISECONDS.toNanos(200);
 
-    /** The pause between polls is this share of the time waited, so it adds a 64th to a wait at most. */
-    private static final int POLL_DIVISOR = 64;
+    /** A read that does not look nested waits for a batch for this share of the load timeout. */
+    private static final int BATCH_WAIT_DIVISOR = 10;
 
     private final Redis redis;
+    private final Time time;
+    private final LeaseWatches watches;
 
-    /** For each lease that is being polled, what its other waiters in this JVM wait on. */
-    private final Map<String, CompletableFuture<Sighting>> watches = new ConcurrentHashMap<>();
-
-    public WaitStep(Redis redis) {
+    WaitStep(Redis redis, Time time) {
         this.redis = redis;
+        this.time = time;
+        this.watches = new LeaseWatches(redis, time);
     }
 
-    /** Leaves each waiting want answered, or ready to be fetched again. */
-    <ID, V> void await(Read<ID, V> query, List<KeyRead<ID, V>> wants) {
-        KeyRead<ID, V> queued = null;
-        KeyRead<ID, V> watching = null;
-        boolean lostRace = false;
-        for (KeyRead<ID, V> want : wants) {
-            switch (want.step) {
-                case QUEUE -> queued = want;
-                case WATCH -> watching = want;
-                case FETCH -> lostRace = true;
-                case JOIN -> join(query, want);
-                case LOAD, DONE -> {}
-            }
-            if (want.step == Step.QUEUE || want.step == Step.WATCH) {
-                want.step = Step.FETCH;
-            }
+    /** One permit serves all the ids, which are then looked at again. */
+    <ID> Round queue(Read<ID, ?> read, List<KeyRead<ID>> keys) {
+        Key first = keys.get(0).key;
+        CompletableFuture<?> granted = read.permit.enqueue(first);
+        Round round = waitFor(granted, read.nanosLeft(), keys);
+        for (KeyRead<ID> key : keys) {
+            round.then(() -> {
+                if (!granted.isDone()) {
+                    throw read.timedOut("a permit to load " + first);
+                }
+                return KeyState.Fetch.after(((KeyState.Queue) key.state).miss(), 0);
+            });
         }
-        // One wait serves the batch: the rest are looked at again after it.
-        if (queued != null) {
-            query.awaitPermit(queued.key);
-        } else if (watching != null && !lostRace) {
-            watch(query, watching);
-        }
+        return round;
     }
 
-    private <ID, V> void join(Read<ID, V> query, KeyRead<ID, V> want) {
-        CompletableFuture<byte @Nullable []> result = Objects.requireNonNull(want.flight).result;
-        want.flight = null;
-        want.step = Step.FETCH;
-        if (!result.isDone()) {
-            query.region.count(Count.WAITS);
-        }
-        byte[] content = await(query, want.key, result);
-        if (content == null) {
-            return;
-        }
-        Stored<V> stored = decoded(query, content);
-        if (stored == null) {
-            want.alone = true;
-        } else {
-            want.answer(stored.value());
-        }
-    }
-
-    private <ID, V> void watch(Read<ID, V> query, KeyRead<ID, V> want) {
-        query.region.count(Count.WAITS);
-        byte[] lease = Objects.requireNonNull(want.seen);
-        String token = Replies.text(lease);
-        CompletableFuture<Sighting> mine = new CompletableFuture<>();
-        CompletableFuture<Sighting> theirs = watches.putIfAbsent(token, mine);
-        Sighting sighting = Sighting.ABANDONED;
-        if (theirs != null) {
-            sighting = Objects.requireNonNull(await(query, want.key, theirs));
-        } else {
-            try {
-                sighting = poll(query, want.guard, lease);
-            } finally {
-                watches.remove(token);
-                mine.complete(sighting);
+    <ID> Round join(Read<ID, ?> read, List<KeyRead<ID>> keys) {
+        read.permit.release();
+        List<CompletableFuture<?>> running = new ArrayList<>();
+        long patience = read.nanosLeft();
+        for (KeyRead<ID> key : keys) {
+            SharedLoad load = ((KeyState.Join) key.state).load();
+            if (!load.result.isDone()) {
+                running.add(load.result);
+                patience = Math.min(patience, patienceFor(read, load));
             }
         }
-        want.offline = sighting == Sighting.REDIS_FAILED;
-        want.leasesOutlived += sighting == Sighting.ABANDONED ? 0 : 1;
-        // Each waiter saw the lease, and this came after it, so it is as fresh as a read of the waiter's own.
-        byte[] content = sighting.content;
-        Stored<V> stored = content == null || Tokens.isToken(content) ? null : decoded(query, content);
-        if (stored != null && stored.expireAt() > System.currentTimeMillis()) {
-            want.answer(stored.value());
-        }
+        Round round = waitFor(Futures.all(running), patience, keys);
+        read.keyspace.region.add(Count.WAITS, running.size());
+        Map<SharedLoad.Result, Boolean> ownFailures = new HashMap<>(2);
+        keys.forEach(key -> round.then(() -> joined(read, key, ownFailures)));
+        return round;
     }
 
-    /** Null if it was written for another type. */
-    private static <V> @Nullable Stored<V> decoded(Read<?, V> query, byte[] content) {
+    private KeyState joined(Read<?, ?> read, KeyRead<?> key, Map<SharedLoad.Result, Boolean> ownFailures) {
+        KeyState.Join join = (KeyState.Join) key.state;
+        SharedLoad.Result result = join.load().result.getNow(null);
+        if (result == null) {
+            if (read.nanosLeft() <= 0) {
+                throw read.timedOut("another caller to load " + key.key);
+            }
+            return patienceFor(read, join.load()) > 0
+                    ? join
+                    : new KeyState.Claim(join.miss().outOfPatience());
+        }
+        // The failure of a batch is this read's own only if it would have loaded the same rows.
+        if (result.failure != null
+                && ownFailures.computeIfAbsent(result, failed -> read.asksForAll(failed.failedKeys))) {
+            throw Futures.rethrow(result.failure);
+        }
+        if (result.content == null) {
+            return KeyState.Fetch.after(join.miss(), 1);
+        }
+        Stored<?> stored = decoded(read, result.content);
+        return stored == null ? new KeyState.Claim(Miss.PRIVATE) : KeyState.Done.found(stored.value());
+    }
+
+    /** One lease is watched for all the ids. The others are looked at again after it. */
+    <ID> Round watch(Read<ID, ?> read, List<KeyRead<ID>> keys) {
+        read.permit.release();
+        KeyRead<ID> watched = keys.get(0);
+        KeyState.Watch state = (KeyState.Watch) watched.state;
+        long left = read.nanosLeft();
+        long patience =
+                Tokens.isBatch(state.lease().name) ? Math.min(left, patienceForBatch(read, read.waitingSince())) : left;
+        CompletableFuture<@Nullable Object> successor =
+                watches.watch(state.lease(), read.keyspace.valueBytes(1), time.nanos() + patience);
+        Round round = waitFor(successor, patience, keys);
+        read.count(Count.WAITS);
+        for (KeyRead<ID> key : keys) {
+            KeyState.Watch each = (KeyState.Watch) key.state;
+            round.then(() -> {
+                if (successor.isDone() && !successor.isCancelled()) {
+                    return key == watched || successor.isCompletedExceptionally()
+                            ? afterLease(read, key.key, each, successor)
+                            : KeyState.Fetch.after(each.miss(), 0);
+                }
+                if (read.nanosLeft() <= 0) {
+                    throw read.timedOut("another instance to load " + watched.key);
+                }
+                boolean gaveUp = Tokens.isBatch(each.lease().name) && patienceForBatch(read, read.waitingSince()) <= 0;
+                return gaveUp ? new KeyState.Claim(each.miss().outOfPatience()) : KeyState.Fetch.after(each.miss(), 0);
+            });
+        }
+        return round;
+    }
+
+    /** The caller saw the lease, and this came after it, so it is as fresh as a read of the caller's own. */
+    private KeyState afterLease(
+            Read<?, ?> read, Key key, KeyState.Watch watch, CompletableFuture<@Nullable Object> successor) {
+        byte[] content;
         try {
-            return query.type.read(content, query.expiresLogically());
+            content = (byte[]) PendingReply.resultOf(successor);
+        } catch (RedisFailure e) {
+            // Another id may be on a master that works, but the read has paid its one timeout.
+            return new KeyState.Claim(Miss.OUTAGE);
+        }
+        Stored<?> stored = content == null || Tokens.isToken(content) ? null : decoded(read, content);
+        return stored != null && stored.expireAt() > redis.clockMillis(key)
+                ? KeyState.Done.found(stored.value())
+                : KeyState.Fetch.after(watch.miss(), 1);
+    }
+
+    private long patienceFor(Read<?, ?> read, SharedLoad load) {
+        return load.owner.batch() ? patienceForBatch(read, load.owner.since()) : Long.MAX_VALUE;
+    }
+
+    private long patienceForBatch(Read<?, ?> read, long since) {
+        long now = time.nanos();
+        RunningLoad enclosing = read.scope.enclosing();
+        // The reads of one loader share the short wait, or a hundred of them would wait a hundred times.
+        return enclosing != null && enclosing.isRunning()
+                ? enclosing.firstWaitForBatch(now) + NESTED_BATCH_WAIT - now
+                : since + read.timeoutNanos() / BATCH_WAIT_DIVISOR - now;
+    }
+
+    private Round waitFor(CompletableFuture<?> awaited, long nanos, List<?> keys) {
+        Round round = new Round(keys.size());
+        if (!awaited.isDone() && nanos > 0) {
+            CompletableFuture<?> over = time.within(nanos, awaited);
+            round.awaitLong(over, () -> over.complete(null));
+        }
+        return round;
+    }
+
+    /** Returns null if the content was written for another type. */
+    private static <V> @Nullable Stored<V> decoded(Read<?, V> read, byte[] content) {
+        try {
+            return read.policy.format().read(content, read.policy.expiresLogically());
         } catch (RuntimeException undecodable) {
             return null;
-        }
-    }
-
-    private Sighting poll(Read<?, ?> query, Key guard, byte[] lease) {
-        query.releasePermit();
-        long start = System.nanoTime();
-        while (query.nanosLeft() > 0) {
-            long pause = (System.nanoTime() - start) / POLL_DIVISOR;
-            LockSupport.parkNanos(Math.max(SHORTEST_POLL, Math.min(pause, LONGEST_POLL)));
-            if (Thread.interrupted()) {
-                throw Read.interrupted(guard, new InterruptedException());
-            }
-            try {
-                byte[] content = (byte[]) redis.call(Request.get(guard, query.region.valueBytes(1)));
-                if (!Arrays.equals(lease, content)) {
-                    return new Sighting(content);
-                }
-            } catch (RedisFailure e) {
-                return Sighting.REDIS_FAILED;
-            }
-        }
-        throw query.overloaded("another instance to load " + guard);
-    }
-
-    private static <T> @Nullable T await(Read<?, ?> query, Key key, CompletableFuture<T> result) {
-        query.releasePermit();
-        try {
-            return result.get(query.nanosLeft(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
-            throw query.overloaded("another caller to load " + key);
-        } catch (InterruptedException e) {
-            throw Read.interrupted(key, e);
-        } catch (ExecutionException e) {
-            throw WaitStep.<RuntimeException>unchanged(((LoadFailure) Objects.requireNonNull(e.getCause())).thrown);
-        }
-    }
-
-    /** A loader can throw a checked exception that it does not declare, and those who share its load get the same. */
-    @SuppressWarnings("unchecked")
-    private static <E extends Throwable> RuntimeException unchanged(Throwable thrown) throws E {
-        throw (E) thrown;
-    }
-
-    /** What a key held once its lease had gone. Compared by identity. */
-    private static final class Sighting {
-        static final Sighting REDIS_FAILED = new Sighting(null);
-
-        /** The polling caller left, so another must poll. */
-        static final Sighting ABANDONED = new Sighting(null);
-
-        final byte @Nullable [] content;
-
-        Sighting(byte @Nullable [] content) {
-            this.content = content;
-        }
-    }
-
-    /** Carries a loader's exception through a future, which would unwrap or replace some kinds. */
-    static final class LoadFailure extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        final Throwable thrown;
-
-        LoadFailure(Throwable thrown) {
-            super(null, null, false, false);
-            this.thrown = thrown;
         }
     }
 }

@@ -25,7 +25,7 @@ public final class Arguments {
     private static final int MAX_ID_DEPTH = 16;
 
     /** A longer TTL means "for ever" to its caller, and would overflow in Redis. */
-    private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(36_500);
+    static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(36_500);
 
     private static final ClassValue<Method> TO_STRING = new ClassValue<>() {
         @Override
@@ -105,7 +105,7 @@ public final class Arguments {
         if (textFrom == Object.class) {
             return "use a string, a number or a record, or give it a toString()";
         }
-        if (textFrom == Date.class || textFrom == Calendar.class) {
+        if (part instanceof Date || textFrom == Calendar.class) {
             return "use an Instant or a LocalDate, whose text is exact and the same in every time zone";
         }
         Object items = part instanceof Map<?, ?> map ? map.keySet() : part;
@@ -116,7 +116,7 @@ public final class Arguments {
     }
 
     /** Half a surrogate pair is serialized as '?', so two ids would share a key. */
-    private static String wellFormed(String name, String text) {
+    static String wellFormed(String name, String text) {
         for (int i = 0; i < text.length(); ) {
             int codePoint = text.codePointAt(i);
             if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {

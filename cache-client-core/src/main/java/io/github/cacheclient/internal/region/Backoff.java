@@ -1,23 +1,27 @@
 package io.github.cacheclient.internal.region;
 
+import io.github.cacheclient.internal.concurrent.Time;
 import java.util.concurrent.TimeUnit;
 
 /** A pause that doubles with each failure in a row. */
 public final class Backoff {
+    private final Time time;
     private final int freeFailures;
     private final long firstMillis;
     private final long longestMillis;
     private int failures;
-    private volatile long notBefore = System.nanoTime();
+    private volatile long notBefore;
 
-    public Backoff(int freeFailures, long firstMillis, long longestMillis) {
+    public Backoff(Time time, int freeFailures, long firstMillis, long longestMillis) {
+        this.time = time;
+        this.notBefore = time.nanos();
         this.freeFailures = freeFailures;
         this.firstMillis = firstMillis;
         this.longestMillis = longestMillis;
     }
 
     public boolean isOver() {
-        return System.nanoTime() - notBefore >= 0;
+        return time.nanos() - notBefore >= 0;
     }
 
     /** Starts a pause unless one is on, and says whether it did. */
@@ -35,7 +39,7 @@ public final class Backoff {
     }
 
     public void pause(long millis) {
-        notBefore = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        notBefore = time.nanos() + TimeUnit.MILLISECONDS.toNanos(millis);
     }
 
     public synchronized void failed() {

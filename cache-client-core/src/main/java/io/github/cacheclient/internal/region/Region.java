@@ -1,21 +1,28 @@
 package io.github.cacheclient.internal.region;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.extension.RegionReport;
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.local.LocalTier;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The settings, load cap, counters and optional parts of a named region, or of all unnamed prefixes together. */
+/** The settings, load cap, counts and optional parts of a named region, or of all unnamed prefixes together. */
 public final class Region implements RegionReport {
+    private static final int FILTERS_KEPT = 10_000;
+
     public final LoadCap cap;
     public final @Nullable LocalTier local;
-    public final @Nullable BloomFilter filter;
 
     private final String name;
     private final @Nullable String keyPrefix;
@@ -24,38 +31,71 @@ public final class Region implements RegionReport {
     private final LongAdder[] counts =
             Stream.generate(LongAdder::new).limit(Count.values().length).toArray(LongAdder[]::new);
 
+    /** The filter of each scope; null if the region has none. */
+    private final @Nullable LoadingCache<String, BloomFilter> filters;
+
+    private volatile String lastFilterScope = "";
+
     Region(
             String name,
             @Nullable String keyPrefix,
             RegionSettings settings,
-            Redis redis,
             @Nullable LocalTier local,
-            @Nullable BloomFilter filter) {
+            Redis redis,
+            Keys keys,
+            Time time) {
         this.name = name;
         this.keyPrefix = keyPrefix;
         this.settings = settings;
         this.redis = redis;
         this.local = local;
-        this.filter = filter;
-        this.cap = new LoadCap(settings.maxConcurrentLoads());
+        this.cap = new LoadCap(settings.maxConcurrentLoads(), time);
+        RegionSettings.Bloom bloom = settings.bloom();
+        this.filters = bloom == null
+                ? null
+                : Caffeine.newBuilder()
+                        .maximumSize(FILTERS_KEPT)
+                        .executor(Runnable::run)
+                        .build(scope -> new BloomFilter(redis, keys, keyPrefix + scope, bloom));
     }
 
+    @Override
     public String name() {
         return name;
     }
 
-    /** Null for the unnamed prefixes. */
+    @Override
     public @Nullable String keyPrefix() {
         return keyPrefix;
     }
 
+    @Override
     public RegionSettings settings() {
         return settings;
     }
 
+    /** Returns the filter of the keys in {@code scope}, as {@link Keyspace#scope} gives it; null if there is none. */
+    public @Nullable BloomFilter filter(String scope) {
+        if (filters == null) {
+            return null;
+        }
+        lastFilterScope = scope;
+        return filters.get(scope);
+    }
+
+    /** Returns the id by which the filter knows a key that starts with the region's prefix and {@code scope}. */
+    public String filterId(String scope, Key key) {
+        return key.text().substring(Objects.requireNonNull(keyPrefix).length() + scope.length());
+    }
+
+    @Override
     public long count(Count count) {
         // A local hit is counted once, to keep it cheap.
         return counter(count).sum() + (count == Count.HITS ? count(Count.LOCAL_HITS) : 0);
+    }
+
+    public void increment(Count count) {
+        counter(count).increment();
     }
 
     public void add(Count count, long amount) {
@@ -67,22 +107,25 @@ public final class Region implements RegionReport {
         return counts[count.ordinal()];
     }
 
-    /** The load permits in use. */
+    @Override
     public int activeLoads() {
         return cap.inUse();
     }
 
+    @Override
     public long localSize() {
         return local == null ? 0 : local.size();
     }
 
-    /** Why the local tier is bypassed; null if it serves, or the region has none. */
+    @Override
     public @Nullable String localProblem() {
         return local == null ? null : redis.trackingProblem();
     }
 
-    /** Asks Redis; null if the region has no filter. */
+    @Override
     public @Nullable FilterStatus filterStatus() {
-        return filter == null ? null : filter.status();
+        return filters == null
+                ? null
+                : Objects.requireNonNull(filters.get(lastFilterScope)).status();
     }
 }

@@ -1,83 +1,168 @@
 package io.github.cacheclient.internal.region;
 
+import io.github.cacheclient.KeyScope;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionReport;
-import io.github.cacheclient.internal.client.ClientConfig;
-import io.github.cacheclient.internal.filter.BloomFilter;
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.local.LocalTier;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The prefixes that this client knows: those that regions name, and the first 10,000 others that it is called with. */
+/** One client's regions, and the prefixes that it has been called with. */
 public final class Regions {
-    private static final int MAX_KNOWN = 10_000;
+    /** Further prefixes work, but the sizes of their values and the failures of their rebuilds are not remembered. */
+    private static final int MAX_KEYSPACES = 10_000;
 
+    private static final int MAX_MADE_REGIONS = 1_000;
+
+    private final Redis redis;
     private final Keys keys;
+    private final Time time;
+    private final @Nullable KeyScope scopes;
     private final Region unnamed;
-    private final List<Keyspace> named = new ArrayList<>();
-    private final Map<String, Keyspace> known = new ConcurrentHashMap<>();
+    private final List<Keyspace> configured = new ArrayList<>();
+    private final List<Region> all = new CopyOnWriteArrayList<>();
+    private final List<Consumer<RegionReport>> listeners = new ArrayList<>();
+    private final Map<String, Region> byName = new ConcurrentHashMap<>();
+    private final Map<String, Keyspace> byPrefix = new ConcurrentHashMap<>();
+    private final Map<List<String>, Keyspace> byNameAndPrefix = new ConcurrentHashMap<>();
 
-    public Regions(ClientConfig config, Redis redis, Keys keys, Map<String, LocalTier> tiersByPrefix) {
+    /** A prefix with settings of its own. */
+    public record Named(String name, String keyPrefix, RegionSettings settings) {}
+
+    public Regions(
+            List<Named> named,
+            RegionSettings defaults,
+            Map<String, LocalTier> tiersByPrefix,
+            @Nullable KeyScope scopes,
+            Redis redis,
+            Keys keys,
+            Time time) {
+        this.redis = redis;
         this.keys = keys;
-        this.unnamed = new Region(RegionReport.UNNAMED, null, config.defaults(), redis, null, null);
-        for (ClientConfig.NamedRegion region : config.regions()) {
-            String prefix = region.keyPrefix();
-            RegionSettings.Bloom bloom = region.settings().bloom();
-            BloomFilter filter = bloom == null ? null : new BloomFilter(redis, keys, prefix, bloom);
-            Region state =
-                    new Region(region.name(), prefix, region.settings(), redis, tiersByPrefix.get(prefix), filter);
-            named.add(new Keyspace(prefix, state, keys));
+        this.time = time;
+        this.scopes = scopes;
+        for (Named each : named) {
+            Region region = new Region(
+                    each.name, each.keyPrefix, each.settings, tiersByPrefix.get(each.keyPrefix), redis, keys, time);
+            Keyspace keyspace = new Keyspace(each.keyPrefix, region, keys, scopes, time);
+            configured.add(keyspace);
+            byPrefix.put(each.keyPrefix, keyspace);
+            byName.put(each.name, region);
+            all.add(region);
         }
-        named.forEach(region -> known.put(region.prefix, region));
+        this.unnamed = new Region(RegionReport.UNNAMED, null, defaults, null, redis, keys, time);
+        byName.put(RegionReport.UNNAMED, unnamed);
+        all.add(unnamed);
+        time.every(Duration.ofMillis(100), () -> all.forEach(region -> region.cap.reclaim()));
     }
 
     public Keyspace of(String keyPrefix) {
-        Keyspace region = known.get(Arguments.present("keyPrefix", keyPrefix));
-        if (region != null) {
-            return region;
+        Keyspace known = byPrefix.get(Arguments.present("keyPrefix", keyPrefix));
+        return known != null ? known : remembered(byPrefix, keyPrefix, keyspace(keyPrefix, unnamed));
+    }
+
+    /** Does what {@link ClientExtension#region} describes. */
+    public Keyspace of(String name, String keyPrefix) {
+        List<String> both = List.of(name, keyPrefix);
+        Keyspace known = byNameAndPrefix.get(both);
+        if (known != null) {
+            return known;
         }
-        Keyspace created = new Keyspace(Arguments.keyText("keyPrefix", keyPrefix), unnamed, keys);
-        return known.size() < MAX_KNOWN ? known.computeIfAbsent(keyPrefix, unused -> created) : created;
+        Region region = byName.get(name);
+        if (region == null || region.keyPrefix() == null) {
+            Keyspace ofPrefix = innermost(configured, keyPrefix);
+            region = ofPrefix != null && ofPrefix.prefix.equals(keyPrefix) ? ofPrefix.region : made(name);
+        }
+        String own = String.valueOf(region.keyPrefix());
+        if ((region.local != null && !keyPrefix.startsWith(own))
+                || (region.settings().bloom() != null && !keyPrefix.equals(own))) {
+            throw new IllegalStateException("The keys of cache '" + region.name() + "' start with " + keys.of(keyPrefix)
+                    + ", but the local tier or filter of its region is for " + keys.of(own)
+                    + ": set the region's key-prefix to match, or turn that part off");
+        }
+        return remembered(byNameAndPrefix, both, keyspace(keyPrefix, region));
     }
 
-    /** The named region that a whole key falls under, else one without a prefix that has the top-level settings. */
+    private Keyspace keyspace(String keyPrefix, Region region) {
+        return new Keyspace(Arguments.keyText("keyPrefix", keyPrefix), region, keys, scopes, time);
+    }
+
+    private static <K> Keyspace remembered(Map<K, Keyspace> known, K name, Keyspace made) {
+        return known.size() < MAX_KEYSPACES ? known.computeIfAbsent(name, unused -> made) : made;
+    }
+
+    private synchronized Region made(String name) {
+        Region known = byName.get(name);
+        if (known != null || all.size() > configured.size() + MAX_MADE_REGIONS) {
+            return known != null ? known : unnamed;
+        }
+        Region region = new Region(name, null, unnamed.settings(), null, redis, keys, time);
+        all.add(region);
+        byName.put(name, region);
+        listeners.forEach(listener -> listener.accept(region));
+        return region;
+    }
+
+    public synchronized void onRegion(Consumer<RegionReport> listener) {
+        listeners.add(listener);
+        all.forEach(listener);
+    }
+
+    /** Returns the configured prefix that a whole key falls under, else the empty one with the top-level settings. */
     public Keyspace ofKey(String key) {
-        Keyspace region = innermost(named, key);
-        return region != null ? region : new Keyspace("", unnamed, keys);
+        Keyspace keyspace = configuredOwner(key);
+        if (keyspace != null) {
+            return keyspace;
+        }
+        Keyspace whole = new Keyspace("", unnamed, keys, scopes, time);
+        if (whole.isScoped()) {
+            throw new IllegalStateException("No region's key-prefix starts the key " + keys.of(key)
+                    + ", so there is no telling where its scope goes: name the prefix as a region, or call"
+                    + " region(keyPrefix, type).put(id, value)");
+        }
+        return whole;
     }
 
-    /** The innermost known prefix that a whole key falls under. */
-    @Nullable
-    public Keyspace knownOwner(String key) {
-        return innermost(known.values(), key);
+    /** Returns the innermost configured prefix that a whole key falls under. */
+    public @Nullable Keyspace configuredOwner(String key) {
+        return innermost(configured, key);
     }
 
-    private static @Nullable Keyspace innermost(Collection<Keyspace> regions, String key) {
+    /** The same among all the prefixes that this client has been called with. */
+    public @Nullable Keyspace knownOwner(String key) {
+        return innermost(byPrefix.values(), key);
+    }
+
+    private static @Nullable Keyspace innermost(Collection<Keyspace> keyspaces, String key) {
         Keyspace best = null;
-        for (Keyspace region : regions) {
-            if (key.startsWith(region.prefix) && (best == null || region.prefix.length() > best.prefix.length())) {
-                best = region;
+        for (Keyspace each : keyspaces) {
+            if (key.startsWith(each.prefix) && (best == null || each.prefix.length() > best.prefix.length())) {
+                best = each;
             }
         }
         return best;
     }
 
+    /** Returns the configured prefixes under {@code prefix}. They are the same on every instance, whatever it has read. */
     public List<String> nestedUnder(String prefix) {
-        return known.keySet().stream()
+        return configured.stream()
+                .map(keyspace -> keyspace.prefix)
                 .filter(other -> other.startsWith(prefix) && !other.equals(prefix))
                 .toList();
     }
 
-    public List<Region> states() {
-        List<Region> states = new ArrayList<>();
-        named.forEach(region -> states.add(region.state));
-        states.add(unnamed);
-        return states;
+    public List<RegionReport> all() {
+        return List.copyOf(all);
     }
 }

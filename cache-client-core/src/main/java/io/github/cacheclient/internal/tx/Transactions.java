@@ -2,8 +2,6 @@ package io.github.cacheclient.internal.tx;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.github.cacheclient.internal.redis.Replies;
-import io.github.cacheclient.internal.write.Changes;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -11,18 +9,17 @@ import org.slf4j.LoggerFactory;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Finds one client's share of the caller's Spring transaction, and keeps what its transactions have in common. */
+/** Finds one client's share of the Spring transaction on the caller's thread, and keeps what those have in common. */
 public final class Transactions {
     private static final Logger log = LoggerFactory.getLogger(Transactions.class);
 
-    final Changes changes;
-
+    private final Changes.Applier applier;
     private final AtomicBoolean explained = new AtomicBoolean();
-    private final Cache<String, Long> tokensFirstSeen =
+    private final Cache<String, Long> fencesFirstSeen =
             Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
 
-    public Transactions(Changes changes) {
-        this.changes = changes;
+    public Transactions(Changes.Applier applier) {
+        this.applier = applier;
     }
 
     /** Listens for the starts of the manager's transactions, and says whether it can. */
@@ -30,40 +27,45 @@ public final class Transactions {
         return TransactionStart.watch(manager);
     }
 
-    /** The transaction whose connection this thread holds, even if it has just completed. */
-    @Nullable
-    public TransactionBuffer current() {
-        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-            return null;
+    /** Returns the transaction whose connection this thread holds, even if it has just completed. */
+    public @Nullable TransactionBuffer current() {
+        return TransactionSynchronizationManager.isActualTransactionActive() ? bound() : null;
+    }
+
+    private TransactionBuffer bound() {
+        ThreadTransaction known = (ThreadTransaction) TransactionSynchronizationManager.getResource(this);
+        if (known != null) {
+            return known.buffer;
         }
-        TransactionBuffer transaction = (TransactionBuffer) TransactionSynchronizationManager.getResource(this);
-        if (transaction == null) {
-            boolean running = TransactionSynchronizationManager.isSynchronizationActive();
-            transaction = new TransactionBuffer(this, running);
-            if (running) {
-                transaction.bind();
+        boolean running = TransactionSynchronizationManager.isSynchronizationActive();
+        TransactionBuffer buffer = new TransactionBuffer(running, new ThreadSnapshot(TransactionStart.current()), true);
+        if (running) {
+            new ThreadTransaction(this, buffer, applier).bind();
+        }
+        return buffer;
+    }
+
+    private final class ThreadSnapshot implements TransactionBuffer.Snapshot {
+        private final @Nullable TransactionStart start;
+
+        ThreadSnapshot(@Nullable TransactionStart start) {
+            this.start = start;
+        }
+
+        @Override
+        public boolean isCacheable() {
+            if (start == null && explained.compareAndSet(false, true)) {
+                log.info(
+                        "Values loaded inside a transaction are not cached, because its snapshot may be older than an"
+                                + " eviction and its start is unknown. Knowing it takes Spring 6.1 (Boot 3.2) and, without the"
+                                + " starter, CacheClientBuilder.watchTransactions. Reads outside transactions are cached as usual.");
             }
+            return start != null && !start.insideAnother;
         }
-        return transaction;
-    }
 
-    /** The current transaction, unless it has completed. */
-    @Nullable
-    public TransactionBuffer open() {
-        TransactionBuffer transaction = current();
-        return transaction != null && transaction.isOpen() ? transaction : null;
-    }
-
-    long firstSeen(byte[] token) {
-        return tokensFirstSeen.get(Replies.text(token), unused -> System.nanoTime());
-    }
-
-    void explainUnknownStart() {
-        if (explained.compareAndSet(false, true)) {
-            log.info(
-                    "Values loaded inside a transaction are not cached, because its snapshot may be older than an"
-                            + " eviction and its start is unknown. Knowing it takes Spring 6.1 (Boot 3.2) and, without the"
-                            + " starter, CacheClientBuilder.watchTransactions. Reads outside transactions are cached as usual.");
+        @Override
+        public boolean isNewerThan(String fence) {
+            return start != null && start.nanos - fencesFirstSeen.get(fence, unused -> System.nanoTime()) > 0;
         }
     }
 }

@@ -2,12 +2,11 @@ package io.github.cacheclient.internal.write;
 
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.TtlJitter;
-import io.github.cacheclient.internal.client.ClientConfig;
-import io.github.cacheclient.internal.read.Read;
+import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
-import io.github.cacheclient.internal.redis.Request;
-import io.github.cacheclient.internal.redis.Script;
+import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.region.Policy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -18,65 +17,57 @@ public final class EntryEncoder {
     private static final byte[] ABSENT = {};
 
     public final boolean interop;
+
+    private final Redis redis;
     private final Keys keys;
     private final TtlJitter jitter;
 
-    public EntryEncoder(ClientConfig config, Keys keys) {
-        this.interop = config.interop();
+    public EntryEncoder(Redis redis, Keys keys, boolean interop, TtlJitter jitter) {
+        this.redis = redis;
         this.keys = keys;
-        this.jitter = config.ttlJitter();
+        this.interop = interop;
+        this.jitter = jitter;
     }
 
-    /** The key's own, so that any DEL or SET voids a load; under interop a side key, which other readers never meet. */
-    public Key guardOf(Key key) {
+    /**
+     * Returns the key that holds a token for {@code key}. That is the key itself, so that any DEL or SET voids a load;
+     * under interop it is a side key, which other readers never meet.
+     */
+    public Key tokenKey(Key key) {
         return interop ? keys.beside(key, SIDE_KEY) : key;
     }
 
-    public <V> Content of(Read<?, V> query, @Nullable V value) {
-        RegionSettings settings = query.region.settings;
-        if (value == null) {
-            long ttl = jittered(Math.min(query.ttlMillis, settings.nullTtl().toMillis()), settings);
-            query.region.sawValue(0);
-            return new Content(ABSENT, ttl, ttl);
-        }
-        long fresh = jittered(query.ttlMillis, settings);
-        Content content;
-        if (query.expiresLogically()) {
+    /** Encodes a value whose {@link Policy#lifetimeOf lifetime} is given. */
+    public <V> Entry encode(Policy<V> policy, Key key, @Nullable V value, long lifetime) {
+        RegionSettings settings = policy.keyspace().settings;
+        boolean lasting = lifetime == Policy.FOR_EVER;
+        long fresh = lasting || lifetime == 0 ? lifetime : jittered(lifetime, settings);
+        Entry entry;
+        if (value != null && policy.expiresLogically() && !lasting) {
             // The hand-written class reads a missing key as "no such row", so its envelopes must not expire.
             boolean forEver = interop || settings.maxStale().equals(RegionSettings.UNLIMITED);
-            content = new Content(
-                    query.type.writeExpiring(value, System.currentTimeMillis() + fresh),
+            entry = new Entry(
+                    formatOf(policy).writeExpiring(value, redis.clockMillis(key) + fresh),
                     fresh,
                     forEver ? 0 : fresh + settings.maxStale().toMillis());
         } else {
-            content = new Content(query.type.write(value), fresh, fresh);
+            entry = new Entry(plain(policy, value), fresh, lasting ? 0 : fresh);
         }
-        query.region.sawValue(content.bytes.length);
-        return content;
+        policy.keyspace().sawValue(entry.content.length);
+        return entry;
+    }
+
+    /** Returns a value's content without an expiry. */
+    static <V> byte[] plain(Policy<V> policy, @Nullable V value) {
+        return value == null ? ABSENT : formatOf(policy).write(value);
+    }
+
+    private static <V> StoredFormat<V> formatOf(Policy<V> policy) {
+        return policy.format().in(policy.keyspace().settings.format());
     }
 
     private long jittered(long millis, RegionSettings settings) {
         long chosen = jitter.apply(Duration.ofMillis(millis), settings.jitter()).toMillis();
         return Math.max(1, Math.min(chosen, millis));
-    }
-
-    /** A value as Redis holds it. */
-    public static final class Content {
-        public final byte[] bytes;
-        public final long freshMillis;
-
-        /** The Redis TTL; 0 for none. */
-        public final long ttlMillis;
-
-        private Content(byte[] bytes, long freshMillis, long ttlMillis) {
-            this.bytes = bytes;
-            this.freshMillis = freshMillis;
-            this.ttlMillis = ttlMillis;
-        }
-
-        /** The write that succeeds only while {@code guard} holds {@code fence}. */
-        public Request storeIf(Key key, Key guard, byte[] fence) {
-            return Request.of(Script.STORE, key, guard, fence, bytes, ttlMillis);
-        }
     }
 }

@@ -12,6 +12,7 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.driver.Address;
 import io.github.cacheclient.internal.redis.driver.Driver;
+import io.github.cacheclient.internal.redis.driver.NoDriver;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -39,7 +40,7 @@ public final class Redis {
 
     private static final ThreadLocal<Gathering> GATHERING = ThreadLocal.withInitial(Gathering::new);
 
-    public final Threads threads;
+    private final Threads threads;
     private final YieldBeforePark yields = new YieldBeforePark();
     private final Duration timeout;
     private final Driver driver;
@@ -48,9 +49,9 @@ public final class Redis {
     private final Evictions evictions;
     private final ServerClocks clocks;
 
-    /** Connects, or finds that it cannot, within a few seconds. */
+    /** Connects, or finds that it cannot, within a few seconds. A disabled client has no {@code factory}. */
     public Redis(
-            RedisConnectionFactory factory,
+            @Nullable RedisConnectionFactory factory,
             boolean useTemplate,
             Keys keys,
             Threads threads,
@@ -61,7 +62,7 @@ public final class Redis {
         this.threads = threads;
         this.timeout = timeout;
         this.replies = new ReplyTimeout(timeout);
-        this.driver = Driver.of(factory, useTemplate, keys, connectTimeout);
+        this.driver = factory == null ? new NoDriver() : Driver.of(factory, useTemplate, keys, connectTimeout);
         this.router = new Router(new NodeContext(
                 driver,
                 threads,
@@ -80,7 +81,7 @@ public final class Redis {
         threads.every(
                 TICK,
                 () -> yields.tick(System.nanoTime(), router.nodes().stream().allMatch(node -> node.pipeline.isNear())));
-        waitUntil(router::isSettled, START_WAIT);
+        waitUntil(() -> factory == null || router.isSettled(), START_WAIT);
     }
 
     private Key canary(Key prefix, Address master) {
@@ -118,24 +119,6 @@ public final class Redis {
         } finally {
             gathering.on = outer;
         }
-    }
-
-    public void together(Runnable sender) {
-        gather(() -> {
-            sender.run();
-            return true;
-        });
-        flush();
-    }
-
-    public List<PendingReply> sendAll(List<Request> requests) {
-        List<PendingReply> sent = gather(() -> requests.stream().map(this::send).toList());
-        flush();
-        return sent;
-    }
-
-    public void evictAll(List<Eviction> all) {
-        await(gather(() -> Futures.all(all.stream().map(this::evict).toList())));
     }
 
     public void flush() {

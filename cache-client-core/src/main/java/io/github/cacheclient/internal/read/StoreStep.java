@@ -1,0 +1,102 @@
+package io.github.cacheclient.internal.read;
+
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.internal.lease.Fence;
+import io.github.cacheclient.internal.lease.LeasedLoads;
+import io.github.cacheclient.internal.lease.OutageLoads;
+import io.github.cacheclient.internal.lease.SharedLoad;
+import io.github.cacheclient.internal.lease.Tokens;
+import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.RedisFailure;
+import io.github.cacheclient.internal.redis.Replies;
+import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Script;
+import io.github.cacheclient.internal.redis.node.PendingReply;
+import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.tx.TransactionBuffer;
+import io.github.cacheclient.internal.write.Entry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes loaded values back behind their fences, and hands them to those who share the loads. */
+@SuppressWarnings("FutureReturnValueIgnored") // A lease that no write has consumed is freed without waiting.
+final class StoreStep {
+    private final Redis redis;
+    private final LeasedLoads leased;
+    private final OutageLoads outage;
+
+    StoreStep(Redis redis, LeasedLoads leased, OutageLoads outage) {
+        this.redis = redis;
+        this.leased = leased;
+        this.outage = outage;
+    }
+
+    <ID> Round start(Read<ID, ?> read, List<KeyRead<ID>> keys) {
+        Round round = new Round(keys.size());
+        for (KeyRead<ID> key : keys) {
+            KeyState.Store store = (KeyState.Store) key.state;
+            PendingReply reply = write(read, key.key, store);
+            share(store.shared(), store.entry());
+            if (reply == null) {
+                round.then(() -> finish(read, store, KeyState.Outcome.NOT_STORED, false));
+            } else {
+                round.await(reply);
+                round.then(() -> confirm(read, store, reply));
+            }
+        }
+        return round;
+    }
+
+    /** Sends the write, unless it has no fence or must wait for a commit. */
+    private @Nullable PendingReply write(Read<?, ?> read, Key key, KeyState.Store store) {
+        Fence fence = store.fence();
+        TransactionBuffer transaction = read.scope.transaction();
+        if (fence == null) {
+            return null;
+        }
+        Entry entry = store.entry();
+        if (transaction == null) {
+            return redis.send(entry.storeIf(key, fence));
+        }
+        if (transaction.beganAfter(fence.name)) {
+            transaction.fillAtCommit(key, entry.storeIf(key, fence), entry.content.length);
+        } else if (store.value() == null && Tokens.isMarker(fence.content)) {
+            // A transaction's marker for an unknown id must not outstay the absence that it stands in for.
+            redis.send(Request.of(Script.EXPIRE_IF, fence.key, fence.content, entry.ttlMillis));
+            redis.flush();
+        }
+        return null;
+    }
+
+    private void share(@Nullable SharedLoad shared, Entry entry) {
+        if (shared != null && shared.fence == null) {
+            outage.settle(shared, entry.content, entry.freshMillis);
+        } else if (shared != null) {
+            shared.result.complete(SharedLoad.Result.of(entry.content));
+        }
+    }
+
+    private KeyState confirm(Read<?, ?> read, KeyState.Store store, PendingReply reply) {
+        boolean stored;
+        try {
+            stored = Replies.isYes(PendingReply.resultOf(reply));
+        } catch (RedisFailure e) {
+            return finish(read, store, KeyState.Outcome.REDIS_FAILED, false);
+        }
+        if (!stored) {
+            read.count(Count.FENCED_WRITES);
+        }
+        return finish(read, store, stored ? KeyState.Outcome.STORED : KeyState.Outcome.NOT_STORED, true);
+    }
+
+    /** The load ends only now. Any earlier, a reader would take its lease for an orphan, and load again. */
+    private KeyState finish(Read<?, ?> read, KeyState.Store store, KeyState.Outcome outcome, boolean fenceGone) {
+        SharedLoad shared = store.shared();
+        if (shared != null && fenceGone && shared.isFencedByItsLease()) {
+            leased.end(shared);
+        } else if (shared != null) {
+            read.path.release(shared);
+        }
+        return new KeyState.Done(store.value(), outcome);
+    }
+}
