@@ -88,7 +88,6 @@ class MetadataTest {
 
     private static List<Object> inForce(ClientExtension client) {
         return List.of(
-                client.enabled(),
                 client.lease(),
                 client.redisTimeout(),
                 client.outageTtl(),

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.extension.ClientExtension;
-import io.github.cacheclient.testkit.RedisServer;
 import java.io.IOException;
 import java.util.Map;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
@@ -15,8 +14,6 @@ import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** Reads settings as the auto-configuration does, without the cost of an application context. */
 final class Typed {
@@ -40,9 +37,7 @@ final class Typed {
         environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
         loader.load("application", new ByteArrayResource(file.getBytes(UTF_8)))
                 .forEach(environment.getPropertySources()::addLast);
-        RedisServer redis = RedisServer.shared();
-        CacheClientBuilder builder =
-                CacheClient.builder(new StringRedisTemplate(new LettuceConnectionFactory(redis.host(), redis.port())));
+        CacheClientBuilder builder = CacheClient.disabledBuilder();
         StrictBinder.bind(environment).applyTo(builder, name -> name);
         try (CacheClient client = builder.build()) {
             return client.extension();

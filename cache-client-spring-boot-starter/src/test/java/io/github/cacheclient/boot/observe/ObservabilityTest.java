@@ -16,9 +16,9 @@ import io.micrometer.prometheus.PrometheusMeterRegistry;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
@@ -176,7 +176,7 @@ class ObservabilityTest {
 
     @Test
     void eachLoadAndNoHitIsObserved() {
-        List<Observation.Context> stopped = new ArrayList<>();
+        List<Observation.Context> stopped = new CopyOnWriteArrayList<>();
         ObservationRegistry registry = recordingInto(stopped);
 
         on(RedisServer.shared(), "observed:")
@@ -205,23 +205,38 @@ class ObservabilityTest {
 
     @Test
     void anAsynchronousLoadIsObservedUntilItsStageCompletes() {
-        List<Observation.Context> stopped = new ArrayList<>();
+        List<Observation.Context> stopped = new CopyOnWriteArrayList<>();
         ObservationRegistry registry = recordingInto(stopped);
         CompletableFuture<String> query = new CompletableFuture<>();
 
-        on(RedisServer.shared(), "unused:")
+        on(RedisServer.shared(), "later:")
                 .withBean(ObservationRegistry.class, () -> registry)
                 .run(context -> {
-                    context.getBean(LoadObservations.class).observe("shop", () -> query.thenApply(String::strip));
+                    var shops = context.getBean(CacheClient.class).<Integer, String>region("later:", String.class);
+                    CompletableFuture<String> read = shops.async().get(1, id -> query);
+                    await().until(() -> query.getNumberOfDependents() > 0);
                     assertThat(stopped).isEmpty();
-                    assertThat(registry.getCurrentObservation()).isNull();
 
                     query.completeExceptionally(new IllegalStateException());
+                    await().until(() -> read.isDone() && !stopped.isEmpty());
                     assertThat(stopped)
                             .singleElement()
                             .extracting(Observation.Context::getError)
                             .isInstanceOf(IllegalStateException.class);
                 });
+    }
+
+    @Test
+    void aRegionThatIsMadeAfterStartUpGetsMeters() {
+        on(RedisServer.shared(), "unused:").run(context -> {
+            context.getBean(CacheClient.class)
+                    .extension()
+                    .region("late", "late::", String.class)
+                    .get(1, id -> "tea");
+
+            assertThat(context.getBean(PrometheusMeterRegistry.class).scrape())
+                    .contains("cache_gets_total" + SHOP.replace("shop", "late") + "result=\"miss\",} 1.0");
+        });
     }
 
     @Test
