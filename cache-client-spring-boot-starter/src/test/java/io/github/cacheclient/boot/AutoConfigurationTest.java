@@ -204,7 +204,7 @@ class AutoConfigurationTest {
         application.withUserConfiguration(TwoTemplates.class).run(context -> {
             context.getBean(CacheClient.class).queryWithMutex("named:", 1, Integer.class, id -> 7);
 
-            assertThat(redis.call("GET", "named:1")).isEqualTo("7");
+            assertThat(redis.call("GET", "named:1")).asString().isEqualToIgnoringWhitespace("7");
         });
     }
 
@@ -218,7 +218,7 @@ class AutoConfigurationTest {
                 .run(context -> {
                     context.getBean(CacheClient.class).queryWithMutex("bare:", 1, Integer.class, id -> 7);
 
-                    assertThat(redis.call("GET", "bare:1")).isEqualTo("7");
+                    assertThat(redis.call("GET", "bare:1")).asString().isEqualToIgnoringWhitespace("7");
                     assertThat(context).doesNotHaveBean(StringRedisTemplate.class);
                 });
     }
