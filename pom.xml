@@ -255,6 +255,14 @@
           </dependency>
         </dependencies>
       </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <!-- The version that the core pins for Testcontainers is too old for the newest Jackson. -->
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-annotations</artifactId>
+          <version>2.21</version>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <!-- Makes "mvn -Pdemo" run the sample app, whose profile of this name starts it once it is compiled. -->
