@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Replies travel through each call's callback.
 final class LettuceConnection implements Connection {
     private static final ByteArrayCodec CODEC = ByteArrayCodec.INSTANCE;
-    private static final RedisFailure CLOSED = RedisFailure.unanswered("the connection was closed");
     private static final Call ASKING = new Call(Request.of("ASKING"), false, (reply, failure) -> {});
 
     /** Behind a proxy, each shard must be sent a script. A call that is refused this often brings the source itself. */
@@ -42,6 +41,7 @@ final class LettuceConnection implements Connection {
     private final LettuceProgress progress;
     private final Consumer<Connection> onClose;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final RedisFailure closedFailure = RedisFailure.unanswered("the connection was closed");
     private volatile Consumer<List<?>> invalidations = keys -> {};
 
     // Only the I/O thread uses the fields from here on.
@@ -108,7 +108,7 @@ final class LettuceConnection implements Connection {
 
     private void abandon(List<NumberedCommand> commands, @Nullable Throwable error) {
         guard.end(error);
-        RedisFailure failure = error == null ? CLOSED : RedisFailure.of(error);
+        RedisFailure failure = error == null ? closedFailure : RedisFailure.of(error);
         commands.forEach(command -> command.finish(null, failure));
     }
 
@@ -225,7 +225,7 @@ final class LettuceConnection implements Connection {
                 if (guard.isIntact()) {
                     deliver();
                 } else {
-                    finish(null, CLOSED);
+                    finish(null, closedFailure);
                 }
             } catch (Throwable error) {
                 completeExceptionally(error);
@@ -257,7 +257,7 @@ final class LettuceConnection implements Connection {
         @Override
         public void cancel() {
             guard.end(null);
-            finish(null, CLOSED);
+            finish(null, closedFailure);
             super.cancel();
         }
 
