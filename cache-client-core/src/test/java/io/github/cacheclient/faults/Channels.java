@@ -41,6 +41,10 @@ final class Channels implements NettyCustomizer, AutoCloseable {
         armed.set(fault);
     }
 
+    boolean hasSprung() {
+        return armed.get() == null;
+    }
+
     void endIoThreads() {
         open.forEach(channel -> channel.eventLoop().shutdownGracefully(0, 0, TimeUnit.SECONDS));
     }

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
-/** An application in a JVM of its own, for {@link OwnJvmTest}. It obeys one word a line, and answers each. */
+/** An application in a JVM of its own, which a {@link ChildJvm} runs. It obeys one word a line, and answers each. */
 final class ChildApp {
     static final String ANSWER = "answer: ";
+
+    private static volatile Object ballast;
 
     private ChildApp() {}
 
@@ -24,11 +26,19 @@ final class ChildApp {
                 FaultTest.with(
                         builder -> builder.redisTimeout(Duration.ofMillis(Long.parseLong(arguments[1]))),
                         RegionSettings.defaults().withLocalTier(1 << 20)));
+        CheckingReaders readers = null;
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String order = orders.readLine(); order != null; order = orders.readLine()) {
             Object answer = switch (order) {
                 case "cache" -> cache(app);
-                case "keep-reading" -> keepReading(app);
+                case "keep-reading", "keep-reading-gently" -> {
+                    readers = new CheckingReaders(app, order.endsWith("gently") ? 5_000_000 : 0);
+                    yield "reading";
+                }
+                case "count-wrong" -> readers.wrongAnswers();
+                case "fill-heap" -> fillHeap();
+                case "evict-in-outage" -> evictInOutage(app);
+                case "await-replay" -> awaitReplay(app);
                 case "flood" -> flood(app);
                 case "close" -> close(app, before);
                 default -> throw new IllegalArgumentException(order);
@@ -42,15 +52,37 @@ final class ChildApp {
         return "cached";
     }
 
-    private static String keepReading(App app) {
-        Thread reader = new Thread(() -> {
-            while (true) {
-                app.client.queryWithMutex("other:", 1, String.class, id -> "row");
+    /** Takes every byte of the heap, and whatever the other threads free, for half a second. */
+    private static String fillHeap() {
+        int size = 1 << 20;
+        long fullAt = 0;
+        while (fullAt == 0 || System.nanoTime() - fullAt < 500_000_000) {
+            try {
+                Object[] piece = new Object[size];
+                piece[0] = ballast;
+                ballast = piece;
+            } catch (OutOfMemoryError full) {
+                if (size > 1) {
+                    size /= 16;
+                } else if (fullAt == 0) {
+                    fullAt = System.nanoTime();
+                }
             }
-        });
-        reader.setDaemon(true);
-        reader.start();
-        return "reading";
+        }
+        ballast = null;
+        return "freed";
+    }
+
+    private static String evictInOutage(App app) {
+        app.awaitOutage();
+        app.texts.evict(1);
+        return app.status().pendingEvictions() > 0 ? "queued" : "lost";
+    }
+
+    private static String awaitReplay(App app) {
+        FaultTest.eventually().until(() -> !app.status().outage());
+        app.awaitReplayed();
+        return "replayed";
     }
 
     /** A gigabyte of distinct rows, many times the heap. */

@@ -19,7 +19,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Random faults for {@code soak.duration}, under the history checker: heap and threads stay flat. */
+/**
+ * Random faults for {@code soak.duration}, under the history checker: heap and threads stay flat. One more instance has
+ * a JVM of its own, whose heap can be filled, and checks every answer against its key.
+ */
 @Tag("soak")
 class SoakTest extends FaultTest {
     private static final long HEAP_SLACK_BYTES = 8 << 20;
@@ -31,7 +34,14 @@ class SoakTest extends FaultTest {
 
     private final RedisServer redis = own(RedisServer.start());
     private final FaultProxy network = own(FaultProxy.to(redis));
+    private final Channels channels = own(new Channels());
+    private final TickerErrors tickerErrors = own(new TickerErrors());
+    private ChildJvm child;
     private final List<Fault> faults = List.of(
+            new Fault("full heap", () -> child.order("fill-heap", "freed"), () -> {}),
+            new Fault("errors on the I/O threads", this::causeEachIoError, () -> {}),
+            new Fault("I/O threads that end", channels::endIoThreads, () -> {}),
+            new Fault("errors on the ticker", this::causeTickerErrors, this::endTickerErrors),
             new Fault("kill", redis::kill, redis::restart),
             new Fault("restart from a snapshot", () -> redis.call("SAVE"), redis::restart),
             new Fault("freeze", redis::freeze, redis::thaw),
@@ -44,19 +54,23 @@ class SoakTest extends FaultTest {
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.DAYS)
-    void heapAndThreadsStayFlat() {
+    void answersStayRightAndHeapAndThreadsFlat() throws Exception {
         Duration duration = Duration.parse(System.getProperty("soak.duration", "PT10M"));
         long seed = Long.getLong("soak.seed", 1);
         Random random = new Random(seed);
         List<App> apps = IntStream.range(0, 3)
-                .mapToObj(
-                        i -> app(i == 1 ? redis.port() : network.port(), HistoryUnderFaultsTest.settings(IMPATIENT, i)))
+                .mapToObj(i -> app(
+                        channels.factory(i == 1 ? redis.port() : network.port()),
+                        HistoryUnderFaultsTest.settings(IMPATIENT, i)))
                 .toList();
         HistoryRun run = own(Workload.seeded(seed)
                 .with(Operation.values())
                 .ids(100)
                 .pause(Duration.ofMillis(20))
                 .start(apps.stream().map(App::rows).toList()));
+        child = own(new ChildJvm(network.port(), 300, "-Xmx48m"));
+        child.order("keep-reading-gently", "reading");
+        List<Fault> due = new ArrayList<>();
         List<Sample> samples = new ArrayList<>();
 
         for (long start = System.nanoTime(); System.nanoTime() - start < duration.toNanos(); ) {
@@ -64,12 +78,17 @@ class SoakTest extends FaultTest {
             redis.call("SAVE");
             run.resumeWriters();
             run.awaitWrites(20);
-            Fault fault = faults.get(random.nextInt(faults.size()));
+            if (due.isEmpty()) {
+                due.addAll(faults);
+            }
+            Fault fault = due.remove(random.nextInt(due.size()));
             fault.begin.run();
             pass(200 + random.nextInt(3_000));
             run.pauseWriters();
             fault.end.run();
             HistoryUnderFaultsTest.assertFreshOnceReplayed(run, apps, Deployment.of(redis));
+            child.order("count-wrong", "0");
+            child.order("cache", "cached");
             samples.add(sample());
             System.out.println(
                     "soak: " + fault.name + ", " + run.reads() + " reads, " + samples.get(samples.size() - 1));
@@ -78,6 +97,27 @@ class SoakTest extends FaultTest {
         assertThat(samples).as("rounds; give soak.duration a minute or more").hasSizeGreaterThanOrEqualTo(8);
         assertFlat(samples, Sample::heapBytes, HEAP_SLACK_BYTES);
         assertFlat(samples, Sample::threads, THREAD_SLACK);
+    }
+
+    private void causeEachIoError() {
+        for (Channels.Fault fault : Channels.Fault.values()) {
+            channels.arm(fault);
+            eventually().until(channels::hasSprung);
+            pass(100);
+        }
+    }
+
+    /** The ticker logs when it finds that Redis has gone silent. */
+    private void causeTickerErrors() {
+        int before = tickerErrors.thrown();
+        tickerErrors.begin();
+        redis.freeze();
+        eventually().until(() -> tickerErrors.thrown() > before);
+    }
+
+    private void endTickerErrors() {
+        tickerErrors.close();
+        redis.thaw();
     }
 
     private void limitMemory(int bytes) {
