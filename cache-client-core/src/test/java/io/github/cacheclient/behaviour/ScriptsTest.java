@@ -87,7 +87,7 @@ class ScriptsTest extends OnRedis {
 
     private static Map<String, String> contents() {
         Map<String, String> contents = new TreeMap<>();
-        keys("*").forEach(key -> contents.put(key, stored(key)));
+        keys("*").forEach(key -> contents.put(key, (String) redis.call("GET", key)));
         return contents;
     }
 

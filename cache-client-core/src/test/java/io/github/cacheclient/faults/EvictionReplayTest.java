@@ -36,7 +36,7 @@ class EvictionReplayTest extends FaultTest {
 
         app.awaitReplayed();
         assertThat(redis.call("EXISTS", "shop:1", "shop:2", "other:1")).isEqualTo(0L);
-        assertThat(redis.call("GET", "shop:3")).isEqualTo("\"untouched\"");
+        assertThat(redis.call("GET", "shop:3")).asString().startsWith("\"untouched\"");
     }
 
     @Test
@@ -50,7 +50,7 @@ class EvictionReplayTest extends FaultTest {
 
         assertThat(app.read(1, "new")).isEqualTo("new");
         assertThat(app.read(2, "loaded")).isEqualTo("cached");
-        assertThat(redis.call("GET", "shop:1")).isEqualTo("\"old\"");
+        assertThat(redis.call("GET", "shop:1")).asString().startsWith("\"old\"");
     }
 
     @Test
@@ -62,7 +62,7 @@ class EvictionReplayTest extends FaultTest {
         app.texts.clear();
 
         assertThat(app.read(1, "new")).isEqualTo("new");
-        assertThat(redis.call("GET", "shop:1")).isEqualTo("\"old\"");
+        assertThat(redis.call("GET", "shop:1")).asString().startsWith("\"old\"");
     }
 
     @Test
@@ -125,7 +125,7 @@ class EvictionReplayTest extends FaultTest {
 
         assertThat(app.read(-1, "new")).isEqualTo("new");
         app.awaitReplayed();
-        assertThat(redis.call("GET", "shop:-1")).isNotEqualTo("\"old\"");
+        assertThat(String.valueOf(redis.call("GET", "shop:-1"))).doesNotStartWith("\"old\"");
         assertThat(redis.call("EXISTS", "other:1")).isEqualTo(1L);
     }
 

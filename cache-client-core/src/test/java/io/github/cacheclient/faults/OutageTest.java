@@ -181,7 +181,7 @@ class OutageTest extends FaultTest {
         assertThat(redis.call("EXISTS", "shop:2")).isEqualTo(0L);
         app.texts.put(3, "new");
 
-        assertThat(redis.call("GET", "shop:3")).isNotEqualTo("\"old\"");
+        assertThat(String.valueOf(redis.call("GET", "shop:3"))).doesNotStartWith("\"old\"");
         assertThat(app.read(1, "loaded")).isEqualTo("cached");
         assertThat(app.read(2, "new")).isEqualTo("new");
         assertThat(app.status().problems()).singleElement().asString().contains("OOM");
