@@ -13,7 +13,7 @@ import io.lettuce.core.protocol.CommandType;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -49,7 +49,7 @@ final class LettuceConnection implements Connection {
     private long answered;
 
     /** The last command that carried the source of each script. */
-    private final Map<Script, NumberedCommand> sources = new EnumMap<>(Script.class);
+    private final Map<Script, NumberedCommand> sources = new HashMap<>();
 
     private List<NumberedCommand> retries = new ArrayList<>();
 
