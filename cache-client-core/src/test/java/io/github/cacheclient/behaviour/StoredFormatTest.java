@@ -38,7 +38,7 @@ class StoredFormatTest extends OnRedis {
         query(client(EXACT), strategy, 1, Shop.class, db::load);
 
         assertThat(keys("*")).containsExactly("cache:shop:1");
-        assertThat(stored(KEY)).isEqualTo(OLD);
+        assertThat(stored(KEY).stripTrailing()).isEqualTo(OLD);
         assertTtl(KEY, Duration.ofMinutes(30));
     }
 
@@ -59,7 +59,8 @@ class StoredFormatTest extends OnRedis {
         client.setWithLogicalExpire(SHOP + 2, new Shop(1, "old"), 10, MINUTES);
 
         for (String key : List.of(KEY, SHOP + 2)) {
-            assertThat(stored(key).replaceAll("\\d{13}", "T")).isEqualTo("{\"data\":" + OLD + ",\"expireTime\":T}");
+            assertThat(stored(key).stripTrailing().replaceAll("\\d{13}", "T"))
+                    .isEqualTo("{\"data\":" + OLD + ",\"expireTime\":T}");
             assertThat(JSONUtil.parseObj(stored(key)).getLong("expireTime") - 600_000)
                     .isBetween(before, System.currentTimeMillis());
             assertTtl(key, Duration.ofMinutes(70));
@@ -134,7 +135,7 @@ class StoredFormatTest extends OnRedis {
         storeExpired(1);
 
         assertThat(query(client(), strategy, 1, Shop.class, db::load).getName()).isEqualTo("old");
-        assertThat(stored(KEY)).isEqualTo(OLD);
+        assertThat(stored(KEY).stripTrailing()).isEqualTo(OLD);
     }
 
     @ParameterizedTest

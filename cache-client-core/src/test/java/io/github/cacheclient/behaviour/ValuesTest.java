@@ -13,8 +13,11 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,10 +34,6 @@ class ValuesTest extends OnRedis {
 
     record Sample<V>(ParameterizedTypeReference<V> type, V value) {}
 
-    static final class Node {
-        Node next;
-    }
-
     record Holder(Object anything) {}
 
     private static List<Sample<?>> samples() {
@@ -50,6 +49,7 @@ class ValuesTest extends OnRedis {
                 new Sample<>(
                         new ParameterizedTypeReference<Order>() {},
                         new Order(1, new BigDecimal("9.50"), time, zoned, zoned.toInstant())),
+                new Sample<>(new ParameterizedTypeReference<List<Shop>>() {}, Collections.nCopies(200, shop)),
                 new Sample<>(new ParameterizedTypeReference<Ticket>() {}, new Ticket("long expired", 1)),
                 new Sample<>(
                         new ParameterizedTypeReference<Map<String, Long>>() {}, Map.of("data", 1L, "expireTime", 2L)));
@@ -114,7 +114,38 @@ class ValuesTest extends OnRedis {
     }
 
     @Test
-    void aFieldThatTheClassNoLongerHasIsIgnored() {
+    void aBeanInAnObjectFieldCostsEachInstanceOneLoadAndThenHitsInBothTiers() {
+        Holder holder = new Holder(new Shop(1, "old"));
+        AtomicInteger loads = new AtomicInteger();
+        List<DefaultCacheClient> clients = List.of(client(), client(DEFAULTS.withLocalTier()));
+        Function<CacheClient, Holder> read = client -> client.queryWithMutex(SHOP, 1L, Holder.class, id -> {
+            loads.incrementAndGet();
+            return holder;
+        });
+
+        for (int round = 0; round < 3; round++) {
+            clients.forEach(client -> assertThat(read.apply(client)).isEqualTo(holder));
+        }
+
+        assertThat(fromLocalTier(clients.get(1), () -> read.apply(clients.get(1))))
+                .isEqualTo(holder);
+        assertThat(loads).hasValue(2);
+    }
+
+    record Priced(long id, long price) {}
+
+    @Test
+    void twoTypesOnOneKeyEachGetTheirOwnValueInBothTiers() {
+        DefaultCacheClient client = client(DEFAULTS.withLocalTier());
+        fromLocalTier(client, () -> shops(client).get(1L, db::load));
+
+        assertThat(client.queryWithMutex(SHOP, 1L, Priced.class, id -> new Priced(id, 1999)))
+                .isEqualTo(new Priced(1, 1999));
+        assertThat(shops(client).get(1L, db::load)).isEqualTo(new Shop(1, "old"));
+    }
+
+    @Test
+    void inTextWithNoMarkAFieldThatTheClassNoLongerHasIsIgnored() {
         redis.call("SET", KEY, "{\"id\":1,\"removed\":{\"a\":[1]},\"name\":\"old\",\"tags\":[]}");
 
         assertThat(shops(client()).get(1L, OnRedis::never)).isEqualTo(new Shop(1, "old"));
@@ -124,16 +155,12 @@ class ValuesTest extends OnRedis {
     @EnumSource
     void whatCannotRoundTripFailsOnTheFirstCallAndLeavesNoLease(Strategy strategy) {
         DefaultCacheClient client = client();
-        Node cycle = new Node();
-        cycle.next = cycle;
 
-        assertThatThrownBy(() -> query(client, strategy, 1, Holder.class, id -> new Holder(new Shop(1, "secret"))))
+        assertThatThrownBy(() -> query(client, strategy, 1, Holder.class, id -> new Holder(Stream.of("secret"))))
                 .isInstanceOf(CacheValueException.class)
                 .hasMessageContainingAll("Holder", "anything")
                 .hasMessageNotContaining("secret");
-        assertThatThrownBy(() -> query(client, strategy, 2, Node.class, id -> cycle))
-                .isInstanceOf(CacheValueException.class)
-                .hasMessageContaining("Node");
+
         assertThat(keys("*")).isEmpty();
         assertThat(state(client).activeLoads()).isZero();
     }

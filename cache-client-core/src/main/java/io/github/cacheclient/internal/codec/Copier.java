@@ -8,7 +8,6 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,9 @@ public final class Copier {
 
     private static final int HASH_ENTRY_BYTES = 56;
 
-    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    /** The objects that have been met, and whether each turned out to be shared. */
+    private final IdentityHashMap<Object, Boolean> seen = new IdentityHashMap<>(4);
+
     private int depth;
     private long heapBytes;
 
@@ -70,6 +70,13 @@ public final class Copier {
             heapBytes += PART_BYTES + heapOf(value);
             return new Shared(value);
         }
+        Boolean shared = seen.putIfAbsent(value, false);
+        if (shared != null) {
+            // Two references to one mutable object would become two objects, and a cycle would never end.
+            require(shared);
+            heapBytes += PART_BYTES;
+            return new Shared(value);
+        }
         heapBytes += PART_BYTES + HOLDER_BYTES;
         require(++depth <= GraphCheck.MAX_DEPTH);
         Part part = switch (Kind.of(value.getClass())) {
@@ -81,13 +88,16 @@ public final class Copier {
             case LEAF -> date(value);
         };
         depth--;
-        // Two references to one mutable object would become two objects.
-        require(part instanceof Shared || seen.add(value));
+        seen.put(value, part instanceof Shared);
         return part;
     }
 
     private Part bean(Object bean) {
+        if (Constants.include(bean)) {
+            return new Shared(bean);
+        }
         Layout layout = Layout.of(bean.getClass()).complete();
+        require(!layout.isInterned());
         List<Slot> slots = new ArrayList<>();
         List<Part> parts = new ArrayList<>();
         boolean allFinal = true;

@@ -52,9 +52,19 @@ public final class Creator {
         return CREATORS.get(type);
     }
 
-    /** Whether every field is assigned directly, so that none of the class's own code sees or alters a value. */
-    public boolean assignsAll() {
-        return arguments.length == 0 && !(executable instanceof Method);
+    /** Whether a class that is stored by its fields, and is not a record, is built by a {@code @JsonCreator}. */
+    public static boolean isAnnotated(Class<?> type) {
+        Layout layout = Layout.of(type);
+        return !type.isRecord()
+                && layout.isComplete()
+                && !layout.serializesItself()
+                && candidates(type).anyMatch(candidate -> annotated(candidate, layout) != null);
+    }
+
+    private static Stream<Executable> candidates(Class<?> type) {
+        return Stream.concat(
+                Arrays.stream(type.getDeclaredConstructors()),
+                Arrays.stream(type.getDeclaredMethods()).filter(method -> Modifier.isStatic(method.getModifiers())));
     }
 
     /** Takes a value for each of {@link Layout#stored}. */
@@ -91,11 +101,7 @@ public final class Creator {
     private static Creator choose(Class<?> type) {
         Layout layout = Layout.of(type).complete();
         Creator chosen = new Creator(layout, null);
-        List<Executable> candidates = Stream.<Executable>concat(
-                        Arrays.stream(type.getDeclaredConstructors()),
-                        Arrays.stream(type.getDeclaredMethods()).filter(m -> Modifier.isStatic(m.getModifiers())))
-                .toList();
-        for (Executable candidate : candidates) {
+        for (Executable candidate : candidates(type).toList()) {
             int[] arguments = type.isRecord() ? canonical(type, candidate, layout) : annotated(candidate, layout);
             if (arguments != null && candidate.trySetAccessible()) {
                 return new Creator(layout, candidate, arguments);

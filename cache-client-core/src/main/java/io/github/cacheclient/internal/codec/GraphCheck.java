@@ -9,22 +9,22 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a value before a serializer does, and refuses what would send that into a loop or to the database. */
+/** Walks a value before a text codec does, and refuses what would send that into a loop or to the database. */
 public final class GraphCheck {
     public static final int MAX_BYTES = 16 * 1024 * 1024;
     public static final int MAX_DEPTH = 200;
 
-    /** Every part takes two bytes or more. Counting stops a small graph that unfolds into a huge tree. */
-    private static final int MAX_PARTS = MAX_BYTES / 2;
-
     private final List<Object> ancestors = new ArrayList<>();
-    private long parts;
+    /** Every part takes two bytes or more. Counting stops a small graph that unfolds into a huge tree. */
+    private long partsLeft;
 
-    private GraphCheck() {}
+    private GraphCheck(int maxBytes) {
+        this.partsLeft = maxBytes / 2;
+    }
 
     /** Returns the value, or the entity behind it if it is a proxy. */
-    public static Object check(Object value) {
-        new GraphCheck().visit(value);
+    public static Object check(Object value, int maxBytes) {
+        new GraphCheck(maxBytes).visit(value);
         return LazyState.loaded(value);
     }
 
@@ -34,7 +34,7 @@ public final class GraphCheck {
         }
         Object value = LazyState.loaded(part);
         Kind kind = Kind.of(value.getClass());
-        if (kind == Kind.LEAF) {
+        if (kind == Kind.LEAF || (kind == Kind.BEAN && Constants.include(value))) {
             return;
         }
         enter(value);
@@ -56,11 +56,12 @@ public final class GraphCheck {
             if (ancestor == value) {
                 throw new UnstorableValue(
                         "refers back to the " + value.getClass().getName()
-                                + " that holds it. Mark the back-reference transient, or cache a DTO");
+                                + " that holds it, which JSON cannot express. Use format auto without interop,"
+                                + " mark the back-reference transient, or cache a DTO");
             }
         }
         if (ancestors.size() == MAX_DEPTH) {
-            throw new UnstorableValue("is nested more than " + MAX_DEPTH + " levels deep");
+            throw UnstorableValue.tooDeep();
         }
         ancestors.add(value);
     }
@@ -85,8 +86,8 @@ public final class GraphCheck {
     }
 
     private void count(int more) {
-        parts += more;
-        if (parts > MAX_PARTS) {
+        partsLeft -= more;
+        if (partsLeft < 0) {
             throw UnstorableValue.tooLarge();
         }
     }

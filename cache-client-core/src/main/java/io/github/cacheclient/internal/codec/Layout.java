@@ -1,23 +1,31 @@
 package io.github.cacheclient.internal.codec;
 
-import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.objenesis.ObjenesisStd;
 import org.springframework.objenesis.instantiator.ObjectInstantiator;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** The instance fields of a class that is not the JDK's. */
 public final class Layout {
+    private static final String PROTOBUF = "com.google.protobuf.MessageLite";
+    private static final Map<String, Integer> HOOK_PARAMETERS =
+            Map.of("writeObject", 1, "readObject", 1, "writeExternal", 1, "writeReplace", 0, "readResolve", 0);
+
     private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
         @Override
         protected Layout computeValue(Class<?> type) {
@@ -42,6 +50,9 @@ public final class Layout {
     private final List<Slot> all = new ArrayList<>();
     private final Map<String, Integer> positions = new HashMap<>();
     private final @Nullable String problem;
+    private final List<String> serializationHooks;
+    private final boolean protobuf;
+    private final boolean interned;
 
     // Made on first use. Threads that race make equivalent ones.
     private volatile @Nullable ObjectInstantiator<?> allocator;
@@ -49,6 +60,9 @@ public final class Layout {
 
     private Layout(Class<?> type) {
         this.type = type;
+        this.serializationHooks = findSerializationHooks(type);
+        this.protobuf =
+                LazyState.supertypes(type).anyMatch(parent -> parent.getName().equals(PROTOBUF));
         String found = null;
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
@@ -56,21 +70,40 @@ public final class Layout {
                     continue;
                 }
                 if (field.isSynthetic() && Modifier.isFinal(field.getModifiers())) {
-                    found = "an inner class that refers to its surroundings. Make the class static";
-                } else if (owner.isHidden()) {
-                    found = "a lambda. Mark the field transient";
+                    found =
+                            "an inner class that refers to its surroundings. Make the class static, or copy the data into a DTO";
                 } else if (Kind.isJdk(owner)) {
-                    found = "whose superclass " + owner.getName() + " keeps its state to itself";
+                    found = "whose superclass " + owner.getName() + " keeps its state to itself. "
+                            + UnstorableValue.LEAVE_OUT;
                 } else if (!field.trySetAccessible()) {
-                    found = "whose module does not open " + owner.getPackageName() + " to CacheClient";
+                    found = "whose module does not open " + owner.getPackageName()
+                            + " to CacheClient. Open it with --add-opens";
                 } else {
                     add(field);
                 }
             }
         }
-        this.problem = found == null && serializesTransients()
-                ? "which serializes its transient fields by hand. Copy it into a plain class or collection"
-                : found;
+        if (type.isHidden()) {
+            found = "a lambda. " + UnstorableValue.LEAVE_OUT;
+        } else if (Proxy.isProxyClass(type)) {
+            found = "a proxy, such as an interface projection. Return a class or a record instead";
+        } else if (found == null && (protobuf || serializesTransients())) {
+            found = "which serializes itself. Use format auto without interop, or copy the data into a DTO";
+        }
+        this.problem = found;
+        this.interned = (serializationHooks.contains("writeReplace") || serializationHooks.contains("readResolve"))
+                && !type.isInterface()
+                && ClassUtils.getMethod(type, "equals", Object.class).getDeclaringClass() == Object.class;
+    }
+
+    private static List<String> findSerializationHooks(Class<?> type) {
+        return Stream.<Class<?>>iterate(type, owner -> owner != null && !Kind.isJdk(owner), Class::getSuperclass)
+                .filter(owner -> Serializable.class.isAssignableFrom(type))
+                .flatMap(owner -> Stream.of(owner.getDeclaredMethods()))
+                .filter(method -> HOOK_PARAMETERS.getOrDefault(method.getName(), -1) == method.getParameterCount())
+                .map(Method::getName)
+                .sorted()
+                .toList();
     }
 
     /** There {@code transient} marks the content, as in Guava's multimaps, and not something to leave out. Weavers' fields start with $. */
@@ -78,7 +111,7 @@ public final class Layout {
         return all.stream()
                         .anyMatch(slot -> Modifier.isTransient(slot.field().getModifiers())
                                 && !slot.name().startsWith("$"))
-                && ReflectionUtils.findMethod(type, "writeObject", ObjectOutputStream.class) != null;
+                && serializationHooks.contains("writeObject");
     }
 
     public static Layout of(Class<?> type) {
@@ -101,12 +134,36 @@ public final class Layout {
         }
     }
 
+    /** Whether the fields are the whole of an instance's state. */
+    public boolean isComplete() {
+        return problem == null;
+    }
+
     /** Returns this layout, or throws if its fields are not the whole of an instance's state. */
     public Layout complete() {
         if (problem != null) {
             throw new UnstorableValue("holds a " + type.getName() + ", " + problem);
         }
         return this;
+    }
+
+    /** The names of the methods by which the class takes part in Java serialization. */
+    public List<String> serializationHooks() {
+        return serializationHooks;
+    }
+
+    /** Whether the class has such methods. The binary form runs them. */
+    public boolean serializesItself() {
+        return !serializationHooks.isEmpty();
+    }
+
+    /** Whether instances are compared by identity, and rely on Java serialization to find themselves again. */
+    public boolean isInterned() {
+        return interned;
+    }
+
+    public boolean isProtobuf() {
+        return protobuf;
     }
 
     /** The fields that go to Redis, the class's own before those that it inherits. */
@@ -159,6 +216,8 @@ public final class Layout {
     private MethodHandle blank() throws ReflectiveOperationException {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (constructor.getParameterCount() == 0 && constructor.trySetAccessible()) {
+                // If it throws, it does so here, and the value is decoded for each caller instead.
+                constructor.newInstance();
                 return MethodHandles.lookup().unreflectConstructor(constructor);
             }
         }

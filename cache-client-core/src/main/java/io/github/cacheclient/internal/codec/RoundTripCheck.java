@@ -1,129 +1,156 @@
 package io.github.cacheclient.internal.codec;
 
 import io.github.cacheclient.internal.codec.Layout.Slot;
+import java.io.Serializable;
+import java.net.URL;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /**
  * Compares a value with what it decoded to, field by field, since a class's own {@code equals} may be missing or look
  * only at an id. A container must keep its content and order, but not its class.
  */
 public final class RoundTripCheck {
-    private RoundTripCheck() {}
+    /** What each object has been compared with. It is null for JSON, whose values are trees. */
+    private final @Nullable IdentityHashMap<Object, List<Object>> compared;
 
-    public static void requireSame(@Nullable Object given, @Nullable Object back) {
-        if (given == null || back == null) {
+    private RoundTripCheck(@Nullable IdentityHashMap<Object, List<Object>> compared) {
+        this.compared = compared;
+    }
+
+    /** Checks a value that was stored by its fields alone. */
+    public static void requireSameTree(Object given, Object back) {
+        new RoundTripCheck(null).compare(given, back);
+    }
+
+    /** Checks a value that may have cycles, and parts that serialize themselves. */
+    public static void requireSameGraph(Object given, Object back) {
+        new RoundTripCheck(new IdentityHashMap<>()).compare(given, back);
+    }
+
+    private void compare(@Nullable Object given, @Nullable Object back) {
+        if (given == null || back == null || given == back) {
             require(given == back);
             return;
         }
+        if (Scalars.isImmutable(given.getClass()) && given.equals(back)) {
+            return;
+        }
         Object value = LazyState.loaded(given);
+        if (wasCompared(value, back)) {
+            return;
+        }
         Kind kind = Kind.of(value.getClass());
-        boolean container = kind == Kind.COLLECTION || kind == Kind.MAP;
-        if (container ? !sameSort(value, back) : value.getClass() != back.getClass()) {
-            throw new UnstorableValue("holds a " + value.getClass().getName() + " that would come back as a "
-                    + back.getClass().getName() + ". Declare its exact type, or name subtypes with @JsonTypeInfo");
+        if (kind == Kind.BEAN && Constants.include(value)) {
+            throw UnstorableValue.secondInstanceOf(value);
+        } else if (kind == Kind.COLLECTION || kind == Kind.MAP) {
+            containers(value, back);
+        } else if (compared != null
+                && kind == Kind.BEAN
+                && Layout.of(value.getClass()).serializesItself()) {
+            wholes(value, back);
+        } else if (Scalars.isEntry(value) && back instanceof Map.Entry<?, ?> other) {
+            compare(((Map.Entry<?, ?>) value).getKey(), other.getKey());
+            compare(((Map.Entry<?, ?>) value).getValue(), other.getValue());
+        } else if (value.getClass() != back.getClass()) {
+            throw UnstorableValue.otherClass(value, back);
+        } else if (value instanceof Optional<?> optional) {
+            compare(optional.orElse(null), ((Optional<?>) back).orElse(null));
+        } else if (value instanceof Object[] array) {
+            elements(Arrays.asList(array), Arrays.asList((Object[]) back));
+        } else if (kind == Kind.BEAN) {
+            fields(value, back);
+        } else {
+            wholes(value, back);
         }
-        if (container && hasOwnOrder(value, back)) {
+    }
+
+    private boolean wasCompared(Object value, Object back) {
+        if (compared == null) {
+            return false;
+        }
+        List<Object> others = compared.computeIfAbsent(value, key -> new ArrayList<>(1));
+        return others.stream().anyMatch(other -> other == back) || !others.add(back);
+    }
+
+    /** Compares objects whose fields we do not read. A URL's equals would look up its host. */
+    private void wholes(Object value, Object back) {
+        if (value instanceof Number
+                || value instanceof AtomicBoolean
+                || value instanceof CharSequence
+                || value instanceof URL) {
+            require(value.getClass() == back.getClass() && value.toString().equals(back.toString()));
+        } else if (!Objects.deepEquals(value, back)) {
+            require(compared != null
+                    && value instanceof Serializable
+                    && !value.getClass().isArray());
+            SerialForm form = SerialForm.of(value);
+            SerialForm other = SerialForm.of(back);
+            require(form.primitives().equals(other.primitives())
+                    && form.scalars().equals(other.scalars()));
+            elements(form.parts(), other.parts());
+        }
+    }
+
+    private void containers(Object value, Object back) {
+        if (!Containers.sameSort(value, back)) {
+            throw UnstorableValue.otherClass(value, back);
+        }
+        if (!Containers.sameRules(value, back)) {
             throw new UnstorableValue(
-                    "is kept in order by a comparator, which cannot be stored. Use a List, LinkedHashSet or"
-                            + " LinkedHashMap");
+                    "holds a " + value.getClass().getName()
+                            + ", which orders or finds its keys in a way that would be lost. Copy it into a List or a LinkedHashMap");
         }
-        if ((value instanceof LinkedCaseInsensitiveMap || value instanceof IdentityHashMap)
-                && value.getClass() != back.getClass()) {
-            throw new UnstorableValue("holds a " + value.getClass().getName()
-                    + ", which finds its keys in a way that would be lost. Copy it into a LinkedHashMap");
+        if (value instanceof Map<?, ?> map) {
+            maps(map, (Map<?, ?>) back);
+        } else if (!(back instanceof Set<?> set) || Containers.isOrdered(set) || !value.equals(set)) {
+            elements((Collection<?>) value, (Collection<?>) back);
         }
-        switch (kind) {
-            case LEAF -> require(isAtomic(value) ? value.toString().equals(back.toString()) : value.equals(back));
-            case OPTIONAL -> requireSame(((Optional<?>) value).orElse(null), ((Optional<?>) back).orElse(null));
-            case ARRAY -> arrays(value, back);
-            case COLLECTION -> elements((Collection<?>) value, (Collection<?>) back);
-            case MAP -> maps((Map<?, ?>) value, (Map<?, ?>) back);
-            case BEAN -> fields(value, back);
+        // A cycle can put an element in a set before the fields of its hash code are read.
+        if (compared != null && (back instanceof HashSet || back instanceof HashMap)) {
+            require(Containers.findsItsKeys(back) || !Containers.findsItsKeys(value));
         }
-        // A container that was declared as the application's own class may have fields beside its content.
-        if (container && !Kind.isJdk(back.getClass())) {
+        // A container of the application's own class may have fields beside its content.
+        if (!Kind.isJdk(back.getClass())
+                && !(compared != null && Layout.of(back.getClass()).serializesItself())) {
             require(value.getClass() == back.getClass());
             fields(value, back);
         }
     }
 
-    private static boolean sameSort(Object value, Object back) {
-        return Kind.of(value.getClass()) == Kind.of(back.getClass())
-                && (value instanceof Set) == (back instanceof Set)
-                && (!(value instanceof List) || back instanceof List);
-    }
-
-    private static boolean hasOwnOrder(Object value, Object back) {
-        Comparator<?> order = comparatorOf(value);
-        if (order == null) {
-            return value instanceof PriorityQueue || value instanceof PriorityBlockingQueue;
-        }
-        // A linked set or map keeps a reversed order, and finds the same keys.
-        boolean linked = back instanceof LinkedHashSet || back instanceof LinkedHashMap;
-        return !order.equals(linked ? Comparator.reverseOrder() : comparatorOf(back));
-    }
-
-    private static @Nullable Comparator<?> comparatorOf(Object container) {
-        if (container instanceof SortedSet<?> set) {
-            return set.comparator();
-        }
-        return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
-    }
-
-    private static boolean isAtomic(Object value) {
-        return value instanceof AtomicLong || value instanceof AtomicInteger || value instanceof AtomicBoolean;
-    }
-
-    private static void arrays(Object value, Object back) {
-        if (value instanceof Object[] array) {
-            elements(Arrays.asList(array), Arrays.asList((Object[]) back));
-        } else {
-            require(Objects.deepEquals(value, back));
-        }
-    }
-
-    private static void maps(Map<?, ?> map, Map<?, ?> back) {
-        if (back instanceof LinkedHashMap || back instanceof SortedMap) {
+    private void maps(Map<?, ?> map, Map<?, ?> back) {
+        if (Containers.isOrdered(back) || !map.keySet().equals(back.keySet())) {
             elements(map.keySet(), back.keySet());
             elements(map.values(), back.values());
         } else {
-            require(map.keySet().equals(back.keySet()));
-            map.forEach((key, value) -> requireSame(value, back.get(key)));
+            map.forEach((key, value) -> compare(value, back.get(key)));
         }
     }
 
-    private static void elements(Collection<?> values, Collection<?> back) {
+    private void elements(Collection<?> values, Collection<?> back) {
         require(values.size() == back.size());
         Iterator<?> others = back.iterator();
         for (Object value : values) {
-            requireSame(value, others.next());
+            compare(value, others.next());
         }
     }
 
-    private static void fields(Object bean, Object back) {
+    private void fields(Object bean, Object back) {
         for (Slot slot : Layout.of(bean.getClass()).stored()) {
             try {
-                requireSame(slot.get(bean), slot.get(back));
+                compare(slot.get(bean), slot.get(back));
             } catch (UnstorableValue refusal) {
                 throw refusal.in(slot.name());
             }
@@ -132,7 +159,7 @@ public final class RoundTripCheck {
 
     private static void require(boolean same) {
         if (!same) {
-            throw new UnstorableValue("would come back changed");
+            throw new UnstorableValue("would come back changed. Cache a plain class or record with the same data");
         }
     }
 }

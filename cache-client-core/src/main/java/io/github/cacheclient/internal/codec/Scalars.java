@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's single values: which are immutable, and the text of those that tell time. */
@@ -105,7 +106,17 @@ public final class Scalars {
         return IMMUTABLE.contains(type) || type.isPrimitive() || Enum.class.isAssignableFrom(type);
     }
 
-    /** Whether that also holds for everything that a field of this type can hold. */
+    /** Returns the classes of single values, dates included. */
+    public static Stream<Class<?>> classes() {
+        return Stream.concat(IMMUTABLE.stream(), TIMES.keySet().stream());
+    }
+
+    /** Whether a value is one of the JDK's map entries, which need not come back as the same class. */
+    public static boolean isEntry(Object value) {
+        return value instanceof Map.Entry && Kind.isJdk(value.getClass());
+    }
+
+    /** Whether everything that a field of this type can hold is an immutable single value. */
     public static boolean isAlwaysImmutable(Class<?> type) {
         return isImmutable(type) && (Modifier.isFinal(type.getModifiers()) || type.isEnum());
     }

@@ -5,6 +5,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.Collectors;
+import org.springframework.util.ClassUtils;
 
 /**
  * Why a value cannot be written or read. It gathers the names of the fields that it passes on its way out. It never
@@ -13,6 +14,8 @@ import java.util.stream.Collectors;
 public final class UnstorableValue extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int FIELDS_SHOWN = 12;
+
+    static final String LEAVE_OUT = "Mark the field transient, or copy the data into a DTO";
 
     private final transient Deque<String> path = new ArrayDeque<>();
 
@@ -23,6 +26,41 @@ public final class UnstorableValue extends RuntimeException {
 
     public static UnstorableValue tooLarge() {
         return new UnstorableValue("takes the entry past the limit of 16 MiB. Cache it in smaller pieces");
+    }
+
+    public static UnstorableValue tooDeep() {
+        return new UnstorableValue(
+                "is nested more than " + GraphCheck.MAX_DEPTH + " levels deep. Cache it as a flat list");
+    }
+
+    public static UnstorableValue lambda() {
+        return new UnstorableValue("holds a lambda. " + LEAVE_OUT);
+    }
+
+    public static UnstorableValue noStoredForm(Class<?> type) {
+        return new UnstorableValue("holds a " + type.getName() + ", which has no stored form. " + LEAVE_OUT);
+    }
+
+    /** Refuses, as text, a value that the binary form may hold. */
+    public static UnstorableValue notText(String reason) {
+        return new UnstorableValue(
+                reason + ". Use format auto without interop, or cache a DTO of exactly declared types");
+    }
+
+    public static UnstorableValue otherClass(Object value, Object back) {
+        return notText("holds a " + value.getClass().getName() + " that would come back as a "
+                + back.getClass().getName());
+    }
+
+    public static UnstorableValue secondInstanceOf(Object constant) {
+        return notText(
+                "holds a constant of " + constant.getClass().getName() + " that would come back as a second instance");
+    }
+
+    public static void requireInstance(Class<?> declared, Object value) {
+        if (!ClassUtils.isAssignableValue(declared, value)) {
+            throw new UnstorableValue("is a " + value.getClass().getName() + ", which is not the declared type");
+        }
     }
 
     /** Returns the refusal behind a failure, or one that names only the failure's class. */

@@ -47,19 +47,20 @@ record Envelope(int from, int to, long expireAt) {
     /**
      * Returns null unless the content is an object with {@code expireTime}, perhaps {@code data}, and no other member.
      *
+     * @param end the index after the last byte that counts
      * @param byItsEnds whether the right first and last bytes are evidence enough, which saves parsing the data twice
      */
-    static @Nullable Envelope find(byte[] content, boolean byItsEnds) {
+    static @Nullable Envelope find(byte[] content, int end, boolean byItsEnds) {
         int open = skipSpace(content, 0);
-        if (open == content.length || content[open] != '{') {
+        if (open >= end || content[open] != '{') {
             return null;
         }
         int name = skipSpace(content, open + 1);
         if (!has(content, name, DATA_NAME) && !has(content, name, TIME_NAME)) {
             return null;
         }
-        Envelope compact = byItsEnds ? matchEnds(content, open) : null;
-        return compact != null ? compact : parse(content);
+        Envelope compact = byItsEnds ? matchEnds(content, open, end - 1) : null;
+        return compact != null ? compact : parse(content, end);
     }
 
     boolean hasData() {
@@ -80,8 +81,7 @@ record Envelope(int from, int to, long expireAt) {
         }
     }
 
-    private static @Nullable Envelope matchEnds(byte[] content, int open) {
-        int close = content.length - 1;
+    private static @Nullable Envelope matchEnds(byte[] content, int open, int close) {
         if (content[close] != '}') {
             return null;
         }
@@ -115,11 +115,11 @@ record Envelope(int from, int to, long expireAt) {
         return new Envelope(from, to, time);
     }
 
-    private static @Nullable Envelope parse(byte[] content) {
+    private static @Nullable Envelope parse(byte[] content, int end) {
         int from = 0;
         int to = 0;
         Long time = null;
-        try (JsonParser parser = JSON.createParser(content)) {
+        try (JsonParser parser = JSON.createParser(content, 0, end)) {
             parser.nextToken();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 JsonToken token = parser.nextToken();

@@ -28,14 +28,16 @@ final class InstanceTypes {
     private InstanceTypes() {}
 
     static Type of(Object value) {
+        Class<?> type = value.getClass();
         try {
-            Class<?> type = classOf(LazyState.loaded(value));
+            type = classOf(LazyState.loaded(value));
             return type.getTypeParameters().length == 0
                     ? type
-                    : common(List.of(GraphCheck.check(value))).getType();
-        } catch (UnstorableValue refusal) {
-            // Writing it says what is wrong.
-            return value.getClass();
+                    : common(List.of(GraphCheck.check(value, GraphCheck.MAX_BYTES)))
+                            .getType();
+        } catch (UnstorableValue notATree) {
+            // Binary needs no type arguments, and if the value cannot be cached at all, writing it says why.
+            return type;
         }
     }
 

@@ -1,87 +1,124 @@
 package io.github.cacheclient.internal.format;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.github.cacheclient.CacheCodec;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.codec.Copier;
-import io.github.cacheclient.internal.codec.EnvelopeWriter;
 import io.github.cacheclient.internal.codec.GraphCheck;
-import io.github.cacheclient.internal.codec.Kind;
-import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.UnstorableValue;
-import java.lang.reflect.Modifier;
+import io.github.cacheclient.internal.codec.json.JsonBinding;
 import java.lang.reflect.Type;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.springframework.core.ResolvableType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The stored format for one declared type. Thread-safe.
- *
- * <p>A user's own type may look like an envelope. Where our text could be taken either way it starts with one byte of
- * JSON whitespace that says which it is, and that other programs' parsers skip.
+ * The stored format for one declared type. Immutable, and its variants are cheap to make.
  *
  * @param <V> the declared type
  */
 public final class StoredFormat<V> {
     static final int MAX_BYTES = GraphCheck.MAX_BYTES;
 
-    private static final byte PLAIN = ' ';
-    private static final byte ENVELOPE = '\t';
+    /**
+     * What the variants share.
+     *
+     * @param marked null under a user's own codec
+     * @param interop whether to write only what other programs can read
+     */
+    record Entries<V>(
+            Type type,
+            UnmarkedEntries<V> unmarked,
+            @Nullable MarkedEntries<V> marked,
+            boolean interop) {}
 
-    private final Type type;
-    private final CacheCodec.Binding<V> binding;
-    private final Set<String> fields;
+    private final Entries<V> entries;
+    private final ValueFormat form;
+    private final long generation;
+    private final boolean markedOnly;
 
-    /** Whether a plain value may have members of any name, as a map does. */
-    private final boolean open;
-
-    /** Whether a plain value may have both members of an envelope. */
-    private final boolean lookalike;
-
-    StoredFormat(Type type, CacheCodec.Binding<V> binding) {
-        Class<?> raw = ResolvableType.forType(type).toClass();
-        Kind kind = Kind.of(raw);
-        this.type = type;
-        this.binding = binding;
-        this.fields = kind == Kind.BEAN ? Layout.of(raw).positions().keySet() : Set.of();
-        this.open = kind == Kind.MAP
-                || raw.isAssignableFrom(HashMap.class)
-                || JsonNode.class.isAssignableFrom(raw)
-                || (kind == Kind.BEAN && Modifier.isAbstract(raw.getModifiers()));
-        this.lookalike = open || (fields.contains(Envelope.DATA) && fields.contains(Envelope.EXPIRE_TIME));
+    StoredFormat(Entries<V> entries) {
+        this(entries, ValueFormat.AUTO, Mark.NO_GENERATION, false);
     }
 
-    /** Returns the variant that writes in the given form. Text is the only form so far. */
-    public StoredFormat<V> in(ValueFormat form) {
-        return this;
+    private StoredFormat(Entries<V> entries, ValueFormat form, long generation, boolean markedOnly) {
+        this.entries = entries;
+        this.form = form;
+        this.generation = generation;
+        this.markedOnly = markedOnly;
+    }
+
+    /** Returns the variant that writes in the given form. Interop and a user's own codec have only text. */
+    public StoredFormat<V> in(ValueFormat wanted) {
+        return wanted == form ? this : new StoredFormat<>(entries, wanted, generation, markedOnly);
+    }
+
+    /** Returns the variant that writes and reads the entries of one generation, or of none for zero. Interop has none. */
+    public StoredFormat<V> at(long wanted) {
+        return wanted == generation || entries.interop ? this : new StoredFormat<>(entries, form, wanted, markedOnly);
+    }
+
+    /** Returns the variant to which content with no mark is undecodable, wherever it would itself have written one. */
+    public StoredFormat<V> markedOnly() {
+        return markedOnly || entries.interop ? this : new StoredFormat<>(entries, form, generation, true);
     }
 
     /** Whether this is the format of exactly that declared type. */
     public boolean isFor(Type declared) {
-        return type == declared;
+        return entries.type == declared;
+    }
+
+    JsonBinding<V> json() {
+        return Objects.requireNonNull(entries.marked).json();
+    }
+
+    /** Returns the content that says that the database has no such row. */
+    public byte[] absence() {
+        return generation == Mark.NO_GENERATION
+                ? new byte[0]
+                : ("!none1:" + Long.toHexString(Mark.hash(0, generation))).getBytes(US_ASCII);
     }
 
     /**
-     * Returns the content for a plain value. It is never empty and never starts with {@code !}.
+     * Returns the content for a plain value. It is never empty, and is never a lease or a marker.
      *
      * @throws CacheValueException if the value would come back changed or is past a limit
      */
     public byte[] write(V value) {
-        byte[] json = encode(() -> binding.encode(value));
-        boolean ambiguous = json[0] == PLAIN || json[0] == ENVELOPE || Envelope.find(json, !lookalike) != null;
-        return withinLimit(ambiguous ? marked(PLAIN, json) : json);
+        return writeExpiring(value, Stored.NEVER);
     }
 
-    /** Like {@link #write}, for a value in an envelope that expires logically at the given epoch millisecond. */
+    /** Like {@link #write}, for a value that expires logically at the given epoch millisecond. */
     public byte[] writeExpiring(V value, long expireAtMillis) {
-        byte[] json = binding instanceof EnvelopeWriter writer
-                ? encode(() -> writer.encodeExpiring(value, expireAtMillis))
-                : Envelope.around(encode(() -> binding.encode(value)), expireAtMillis);
-        return withinLimit(lookalike ? marked(ENVELOPE, json) : json);
+        try {
+            byte[] content = encode(value, expireAtMillis);
+            if (content.length > MAX_BYTES) {
+                throw UnstorableValue.tooLarge();
+            }
+            return content;
+        } catch (UnstorableValue refusal) {
+            throw refusal.about(entries.type);
+        } catch (StackOverflowError e) {
+            throw new UnstorableValue("is cyclic or nested too deeply for the codec").about(entries.type);
+        } catch (CacheValueException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new CacheValueException("Cannot cache " + entries.type.getTypeName() + ": the codec failed.", e);
+        }
+    }
+
+    private byte[] encode(V value, long expireAt) {
+        MarkedEntries<V> marked = entries.marked;
+        if (marked != null && !entries.interop) {
+            return marked.write(value, expireAt, form, generation);
+        }
+        byte[] text = entries.unmarked.write(value, expireAt);
+        if (marked != null && entries.unmarked.binding() != marked.json()) {
+            // Turning interop off must not turn a value that was cached into an error.
+            marked.requireStorable(value);
+        }
+        return generation == Mark.NO_GENERATION ? text : Mark.append(text, Mark.ofGeneration(generation));
     }
 
     /**
@@ -91,90 +128,49 @@ public final class StoredFormat<V> {
      *     that could be taken either way
      */
     public Stored<V> read(byte[] content, boolean expectEnvelope) {
-        if (content.length == 0) {
-            return new Stored<>(null, Stored.NEVER, null);
-        }
         if (content.length > MAX_BYTES) {
             throw UnstorableValue.tooLarge();
         }
-        if (content[0] == PLAIN) {
-            return decode(content, 1, content.length, Stored.NEVER);
-        }
-        boolean marked = content[0] == ENVELOPE;
-        Envelope envelope = Envelope.find(content, marked || !lookalike);
-        if (envelope == null || (!marked && isPlain(envelope, content, expectEnvelope))) {
-            return decode(content, 0, content.length, Stored.NEVER);
-        }
-        if (envelope.expireAt() == Envelope.NO_TIME) {
-            throw new UnstorableValue("is an envelope whose expireTime is not a number");
-        }
-        return envelope.isEmpty(content)
-                ? new Stored<>(null, envelope.expireAt(), null)
-                : decode(content, envelope.from(), envelope.to(), envelope.expireAt());
-    }
-
-    /**
-     * Takes ownership of a stored value, which is not an absence, and returns a thread-safe source of callers' own
-     * copies of it. Only what is deeply immutable is shared.
-     */
-    public Copies<V> copier(Stored<V> stored) {
-        Copier.Plan<V> plan =
-                Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
-        return new Copies<>(plan.source(), plan.heapBytes());
-    }
-
-    /** Decides about unmarked text of envelope shape. In doubt it throws, since a miss is never wrong. */
-    private boolean isPlain(Envelope shape, byte[] content, boolean expectEnvelope) {
-        boolean couldBePlain = shape.hasData() ? lookalike : (open || fields.contains(Envelope.EXPIRE_TIME));
-        if (!couldBePlain) {
-            return false;
-        }
-        boolean couldBeEnvelope = open || !shape.hasData() || fields.contains(shape.firstMemberOfData(content));
-        if (couldBeEnvelope != expectEnvelope) {
-            throw new UnstorableValue("could be a value or an envelope");
-        }
-        return !couldBeEnvelope;
-    }
-
-    private Stored<V> decode(byte[] content, int from, int to, long expireAt) {
-        Supplier<V> decoder = () -> binding.decode(content, from, to - from);
         try {
-            return new Stored<>(Objects.requireNonNull(decoder.get(), "Stored null"), expireAt, decoder);
+            return decode(content, expectEnvelope);
         } catch (StackOverflowError e) {
             throw new UnstorableValue("is nested too deeply");
         }
     }
 
-    private byte[] encode(Supplier<byte[]> encoder) {
-        byte[] json;
-        try {
-            json = encoder.get();
-        } catch (UnstorableValue refusal) {
-            throw refusal.about(type);
-        } catch (StackOverflowError e) {
-            throw new UnstorableValue("is cyclic or nested too deeply for the codec").about(type);
-        } catch (CacheValueException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new CacheValueException("Cannot cache " + type.getTypeName() + ": the codec failed.", e);
+    private Stored<V> decode(byte[] content, boolean expectEnvelope) {
+        MarkedEntries<V> marked = entries.marked;
+        if (content.length == 0 || content[0] == '!') {
+            if (marked != null && BinaryHeader.starts(content)) {
+                return marked.readBinary(content, generation);
+            }
+            requireTrusted((content.length == 0 && !markedOnly) || Arrays.equals(content, absence()));
+            return new Stored<>(null, Stored.NEVER, null);
         }
-        if (json.length == 0 || json[0] == '!') {
-            throw new UnstorableValue("was not turned into JSON by the codec").about(type);
+        long mark = Mark.find(content);
+        if (mark == Mark.NONE) {
+            requireTrusted(!markedOnly || (marked == null && generation == Mark.NO_GENERATION));
+        } else if (marked != null) {
+            return marked.readJson(content, mark, generation);
+        } else {
+            requireTrusted(mark == Mark.ofGeneration(generation));
         }
-        return json;
+        return entries.unmarked.read(content, mark != Mark.NONE, expectEnvelope);
     }
 
-    private byte[] withinLimit(byte[] content) {
-        if (content.length > MAX_BYTES) {
-            throw UnstorableValue.tooLarge().about(type);
+    private static void requireTrusted(boolean trusted) {
+        if (!trusted) {
+            throw new UnstorableValue("is of another generation, or in a form that this reader does not take");
         }
-        return content;
     }
 
-    private static byte[] marked(byte mark, byte[] json) {
-        byte[] content = new byte[json.length + 1];
-        content[0] = mark;
-        System.arraycopy(json, 0, content, 1, json.length);
-        return content;
+    /**
+     * Takes ownership of a stored value, which is not an absence, and returns a thread-safe source of callers' own
+     * copies of it. Only what is deeply immutable, or a constant, is shared.
+     */
+    public Copies<V> copier(Stored<V> stored) {
+        Copier.Plan<V> plan =
+                Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
+        return new Copies<>(plan.source(), plan.heapBytes());
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.ValueFormat;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -65,13 +66,27 @@ final class Fixtures {
         return text.getBytes(UTF_8);
     }
 
+    /** Returns an entry's text without its mark. */
     static String text(byte[] bytes) {
-        return new String(bytes, UTF_8);
+        return new String(bytes, UTF_8).stripTrailing();
+    }
+
+    static boolean isBinary(byte[] content) {
+        return text(content).startsWith("!bin1:");
+    }
+
+    /** Returns the formats of an instance that has just started, and so has been taught no class. */
+    static StoredFormats instance() {
+        return new StoredFormats(CacheCodec.jackson());
     }
 
     static <V> V roundTrip(Type declared, V value) {
+        return roundTrip(ValueFormat.AUTO, declared, value);
+    }
+
+    static <V> V roundTrip(ValueFormat form, Type declared, V value) {
         StoredFormat<V> type = TYPES.of(declared);
-        return type.read(type.write(value), false).value();
+        return type.read(type.in(form).write(value), false).value();
     }
 
     /** Compares field by field, with AssertJ and not with the comparison under test. */

@@ -2,17 +2,20 @@ package io.github.cacheclient.internal.format;
 
 import static io.github.cacheclient.internal.format.Fixtures.TYPES;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
+import static io.github.cacheclient.internal.format.Fixtures.instance;
 import static io.github.cacheclient.internal.format.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.ValueFormat;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.persistence.ElementCollection;
 import javax.persistence.Entity;
 import javax.persistence.FetchType;
@@ -73,11 +76,41 @@ class HibernateEntitiesTest {
         public Set<Author> editors = new HashSet<>();
     }
 
+    @Entity(name = "Shelf")
+    public static class Shelf {
+        @Id
+        public Long id;
+
+        @OneToMany(mappedBy = "shelf")
+        public Set<Copy> copies = new HashSet<>();
+    }
+
+    @Entity(name = "Copy")
+    public static class Copy {
+        @Id
+        public Long id;
+
+        @ManyToOne(fetch = FetchType.LAZY)
+        public Shelf shelf;
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Copy copy && id.equals(copy.id);
+        }
+
+        @Override
+        public int hashCode() {
+            return id.hashCode();
+        }
+    }
+
     @BeforeAll
     static void createDatabase() {
         database = new Configuration()
                 .addAnnotatedClass(Author.class)
                 .addAnnotatedClass(Book.class)
+                .addAnnotatedClass(Shelf.class)
+                .addAnnotatedClass(Copy.class)
                 .setProperty("hibernate.connection.url", "jdbc:h2:mem:books")
                 .setProperty("hibernate.hbm2ddl.auto", "create")
                 .buildSessionFactory();
@@ -91,6 +124,9 @@ class HibernateEntitiesTest {
             book.tags.add("essays");
             book.editors.add(author(session, 2, "Mao"));
             session.persist(book);
+            session.createNativeQuery("insert into Shelf (id) values (1)").executeUpdate();
+            session.createNativeQuery("insert into Copy (id, shelf_id) values (1, 1), (2, 1)")
+                    .executeUpdate();
             session.getTransaction().commit();
         }
     }
@@ -109,24 +145,26 @@ class HibernateEntitiesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void anAssociationThatIsNotLoadedIsRefusedWithoutAQuery(boolean interop) {
-        StoredFormats types = new StoredFormats(interop ? CacheCodec.hutool() : CacheCodec.jackson());
+    @ValueSource(strings = {"JSON", "BINARY", "interop"})
+    void anAssociationThatIsNotLoadedIsRefusedWithoutAQuery(String mode) {
+        StoredFormats types = new StoredFormats(mode.equals("interop") ? CacheCodec.hutool() : CacheCodec.jackson());
+        ValueFormat form = mode.equals("interop") ? ValueFormat.AUTO : ValueFormat.valueOf(mode);
         try (Session session = database.openSession()) {
             Book book = session.find(Book.class, 1L);
-            assertRefused(() -> types.of(Book.class).write(book), "field author is lazy");
-            assertRefused(() -> types.of(Author.class).writeExpiring(book.author, 1), "the value is lazy");
-            assertRefused(() -> types.ofInstance(book.tags).write(book.tags), "the value is lazy");
-            assertRefused(() -> types.ofInstance(List.of(book)).write(List.of(book)), "field author is lazy");
+            assertRefused(() -> types.of(Book.class).in(form).write(book), "field author is lazy");
+            assertRefused(() -> types.of(Author.class).in(form).writeExpiring(book.author, 1), "the value is lazy");
+            assertRefused(() -> types.ofInstance(book.tags).in(form).write(book.tags), "the value is lazy");
+            assertRefused(() -> types.ofInstance(List.of(book)).in(form).write(List.of(book)), "field author is lazy");
             Hibernate.initialize(book.author);
-            assertRefused(() -> types.of(Book.class).write(book), "field tags is lazy");
+            assertRefused(() -> types.of(Book.class).in(form).write(book), "field tags is lazy");
         }
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void loadedProxiesAndCollectionsComeBackAsPlainObjects(boolean interop) {
-        StoredFormats types = new StoredFormats(interop ? CacheCodec.hutool() : CacheCodec.jackson());
+    @ValueSource(strings = {"JSON", "BINARY", "interop"})
+    void loadedProxiesAndCollectionsComeBackAsPlainObjects(String mode) {
+        StoredFormats types = new StoredFormats(mode.equals("interop") ? CacheCodec.hutool() : CacheCodec.jackson());
+        ValueFormat form = mode.equals("interop") ? ValueFormat.AUTO : ValueFormat.valueOf(mode);
         Book book;
         try (Session session = database.openSession()) {
             book = session.find(Book.class, 1L);
@@ -134,7 +172,7 @@ class HibernateEntitiesTest {
         }
         assertThat(book.author).isInstanceOf(HibernateProxy.class);
         StoredFormat<Book> books = types.of(Book.class);
-        Book back = books.read(books.write(book), false).value();
+        Book back = books.read(books.in(form).write(book), false).value();
         assertThat(back.author).isExactlyInstanceOf(Author.class);
         assertThat(back.author.name).isEqualTo("Lu");
         assertThat(back.printed).isEqualTo(book.printed);
@@ -143,11 +181,45 @@ class HibernateEntitiesTest {
 
         List<Author> proxies = List.of(book.author);
         StoredFormat<List<Author>> authors = types.of(generic(List.class, Author.class));
-        assertThat(authors.read(types.ofInstance(proxies).write(proxies), false)
+        assertThat(authors.read(types.ofInstance(proxies).in(form).write(proxies), false)
                         .value()
                         .get(0)
                         .name)
                 .isEqualTo("Lu");
+    }
+
+    @Test
+    void bothSidesOfALoadedAssociationComeBackOnAnotherInstance() {
+        Copy copy;
+        try (Session session = database.openSession()) {
+            copy = session.find(Copy.class, 1L);
+            Hibernate.initialize(((Shelf) Hibernate.unproxy(copy.shelf)).copies);
+        }
+
+        Copy back = instance()
+                .<Copy>of(Copy.class)
+                .read(TYPES.of(Copy.class).write(copy), false)
+                .value();
+
+        assertThat(back.shelf).isExactlyInstanceOf(Shelf.class);
+        assertThat(back.shelf.copies)
+                .hasSize(2)
+                .allSatisfy(each -> assertThat(each.shelf).isSameAs(back.shelf));
+        assertThat(back.shelf.copies.contains(copy)).isTrue();
+    }
+
+    @Test
+    void lazyStateInsideAnObjectThatSerializesItselfIsRefusedWithoutAQuery() {
+        try (Session session = database.openSession()) {
+            Book book = session.find(Book.class, 1L);
+
+            for (Object lazy : List.of(book, book.author, book.tags)) {
+                assertRefused(() -> TYPES.of(Object.class).write(new AtomicReference<>(lazy)), "is lazy");
+            }
+            Hibernate.initialize(book.author);
+            AtomicReference<Author> back = Fixtures.roundTrip(Object.class, new AtomicReference<>(book.author));
+            assertThat(back.get().name).isEqualTo("Lu");
+        }
     }
 
     @Test

@@ -6,24 +6,31 @@ import static io.github.cacheclient.internal.format.Fixtures.bytes;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
 import static io.github.cacheclient.internal.format.Fixtures.shop;
 import static io.github.cacheclient.internal.format.Fixtures.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import cn.hutool.json.JSONObject;
 import cn.hutool.json.JSONUtil;
+import com.baomidou.mybatisplus.extension.plugins.pagination.Page;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Box;
 import io.github.cacheclient.internal.format.Fixtures.Shop;
 import io.github.cacheclient.internal.format.Fixtures.Status;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -81,7 +88,11 @@ class HutoolCodecTest {
         event.at = event.at.plusNanos(1);
         event.note = null;
         StoredFormat<Event> writer = TYPES.of(Event.class);
-        assertSame(hutool.of(Event.class).read(writer.write(event), false).value(), event);
+        byte[] formatOne = bytes(text(writer.write(event)));
+        for (byte[] content : List.of(
+                formatOne, writer.write(event), writer.in(ValueFormat.BINARY).write(event))) {
+            assertSame(hutool.of(Event.class).read(content, false).value(), event);
+        }
         assertSame(
                 hutool.of(Event.class)
                         .read(writer.writeExpiring(event, 1), true)
@@ -121,6 +132,56 @@ class HutoolCodecTest {
         assertThatThrownBy(() -> type.writeExpiring(List.of(value), 1))
                 .isInstanceOf(CacheValueException.class)
                 .hasMessageContaining("field total would be lost by Hutool");
+    }
+
+    public static class Branch extends Shop {}
+
+    public static class Tier {
+        static final Tier GOLD = new Tier();
+
+        public String name = "gold";
+    }
+
+    @TestFactory
+    Stream<DynamicTest> whatHutoolWouldReturnAsAnotherClassOrInstanceIsRefused() {
+        return Stream.<Map.Entry<Type, Object>>of(
+                        Map.entry(List.class, List.of(shop(1))),
+                        Map.entry(Set.class, Set.of(shop(1))),
+                        Map.entry(Object[].class, new Object[] {shop(1)}),
+                        Map.entry(Box.class, new Box<>(shop(1))),
+                        Map.entry(Page.class, new Page<Shop>().setRecords(List.of(shop(1)))),
+                        Map.entry(Map.class, Map.of(1L, "a")),
+                        Map.entry(Map.class, Map.of("id", 1L)),
+                        Map.entry(Shop.class, new Branch()),
+                        Map.entry(Tier.class, Tier.GOLD))
+                .map(row -> dynamicTest(
+                        row.getKey().getTypeName(),
+                        () -> assertThatThrownBy(() -> hutool.of(row.getKey()).write(row.getValue()))
+                                .isInstanceOf(CacheValueException.class)
+                                .hasMessageContainingAll("would come back as a", "without interop")));
+    }
+
+    public static class Link {
+        public Map<String, String> headers = new IdentityHashMap<>(Map.of("a", "b"));
+    }
+
+    @Test
+    void whatWouldFailWithoutInteropFailsWithIt() {
+        assertThat(CacheCodec.hutool().bind(Link.class).encode(new Link())).isNotEmpty();
+        for (StoredFormats formats : List.of(TYPES, hutool)) {
+            assertThatThrownBy(() -> formats.of(Link.class).write(new Link())).hasMessageContaining("IdentityHashMap");
+        }
+    }
+
+    @Test
+    void interopWritesTextWithNoMarkWhateverTheCodecAndTheSize() {
+        List<Shop> shops = Collections.nCopies(100, shop(1));
+        for (CacheCodec codec : List.of(CacheCodec.hutool(), CacheCodec.jackson())) {
+            byte[] content =
+                    new StoredFormats(codec, true).ofInstance(shops).at(7).write(shops);
+
+            assertThat(new String(content, UTF_8)).startsWith("[{").endsWith("}]");
+        }
     }
 
     @Test

@@ -21,8 +21,6 @@ class LargeValuesTest {
         }
     }
 
-    record Draft(List<String> lines) {}
-
     private Page readOften(byte[] content) {
         Page last = null;
         for (int i = 0; i < OFTEN; i++) {
@@ -57,15 +55,6 @@ class LargeValuesTest {
         assertThat(values.read("key", pages, pages.write(Page.of("other")), false)
                         .value())
                 .isEqualTo(Page.of("other"));
-    }
-
-    @Test
-    void decodesTheSameBytesAfreshForAnotherType() {
-        byte[] content = pages.write(Page.of("first"));
-        readOften(content);
-
-        assertThat(values.read("key", types.of(Draft.class), content, false).value())
-                .isInstanceOf(Draft.class);
     }
 
     @Test

@@ -14,6 +14,7 @@ import com.baomidou.mybatisplus.core.metadata.IPage;
 import com.baomidou.mybatisplus.core.metadata.OrderItem;
 import com.baomidou.mybatisplus.extension.activerecord.Model;
 import com.baomidou.mybatisplus.extension.plugins.pagination.Page;
+import java.lang.reflect.Type;
 import java.util.List;
 import org.apache.ibatis.executor.loader.ResultLoaderMap;
 import org.apache.ibatis.executor.loader.javassist.JavassistProxyFactory;
@@ -84,9 +85,18 @@ class MyBatisPlusEntitiesTest {
     }
 
     @Test
-    void thePageInterfaceIsRefusedWithTheFix() {
-        assertThatThrownBy(() -> TYPES.of(generic(IPage.class, Voucher.class)).write(page))
-                .hasMessageContainingAll("IPage", "Declare the concrete class");
+    void thePageInterfaceGivesThePageBackAlsoAsTheBoundOfATypeVariable() throws NoSuchMethodException {
+        Type variable = Mapper.class.getMethod("selectPage", IPage.class).getGenericReturnType();
+        for (Type type : List.of(generic(IPage.class, Voucher.class), variable)) {
+            IPage<Voucher> back = roundTrip(type, page);
+
+            assertThat(back).isExactlyInstanceOf(Page.class);
+            assertSame(back, page);
+        }
+    }
+
+    interface Mapper {
+        <P extends IPage<Voucher>> P selectPage(P page);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.format;
 
 import static io.github.cacheclient.internal.format.Fixtures.TYPES;
+import static io.github.cacheclient.internal.format.Fixtures.assertSame;
 import static io.github.cacheclient.internal.format.Fixtures.bytes;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
 import static io.github.cacheclient.internal.format.Fixtures.roundTrip;
@@ -12,16 +13,22 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Box;
 import io.github.cacheclient.internal.format.Fixtures.Shop;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
+import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +74,10 @@ class RefusalTest {
         private void writeObject(ObjectOutputStream out) throws IOException {
             out.writeUTF(content);
         }
+
+        private void readObject(ObjectInputStream in) throws IOException {
+            content = in.readUTF();
+        }
     }
 
     record Key(String name) {}
@@ -93,77 +104,98 @@ class RefusalTest {
     }
 
     @TestFactory
-    Stream<DynamicTest> whatWouldComeBackChangedIsRefusedNamingTheTypeAndFieldButNotTheValue() {
+    Stream<DynamicTest> whatJsonWouldChangeIsRefusedAsJsonAndKeptInBinary() {
         Counted<String> counted = new Counted<>();
         counted.total = 9;
         Set<String> caseless = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         caseless.add(SECRET);
         Type anyMap = generic(Map.class, String.class, Object.class);
-        Supplier<String> lambda = SECRET::strip;
         return Stream.of(
-                refused(Shop.class, new Branch(), "Branch that would come back as"),
-                refused(generic(List.class, Shop.class), List.of(shop(1), new Branch()), "Branch"),
-                refused(Object.class, shop(1), "Shop that would come back as a java.util.LinkedHashMap"),
-                refused(List.class, List.of(shop(1)), "Shop"),
-                refused(
+                binaryOnly(Shop.class, new Branch(), "Branch that would come back as"),
+                binaryOnly(generic(List.class, Shop.class), List.of(shop(1), new Branch()), "Branch"),
+                binaryOnly(Object.class, shop(1), "Shop that would come back as a java.util.LinkedHashMap"),
+                binaryOnly(List.class, List.of(shop(1)), "Shop"),
+                binaryOnly(
                         anyMap,
                         Map.of(SECRET, Fixtures.Status.OPEN),
                         "Status that would come back as a java.lang.String"),
-                refused(anyMap, Map.of(SECRET, Map.of("@long", 1)), "would come back as a java.lang.Long"),
-                refused(Packed.class, new Packed(), "serializes its transient fields"),
-                refused(generic(List.class, Long.class), List.of(1), "Long"),
-                refused(generic(Map.class, Object.class, String.class), Map.of(1L, SECRET), "Long"),
-                refused(generic(Map.class, Key.class, String.class), Map.of(new Key(SECRET), ""), "changed"),
-                refused(anyMap, new LinkedCaseInsensitiveMap<>(), "finds its keys"),
-                refused(
+                binaryOnly(anyMap, Map.of(SECRET, Map.of("@long", 1)), "would come back as a java.lang.Long"),
+                binaryOnly(Packed.class, new Packed(), "serializes itself"),
+                binaryOnly(generic(List.class, Long.class), List.of(1), "Long"),
+                binaryOnly(generic(Map.class, Object.class, String.class), Map.of(1L, SECRET), "Long"),
+                binaryOnly(generic(Map.class, Key.class, String.class), Map.of(new Key(SECRET), ""), "changed"),
+                binaryOnly(anyMap, new LinkedCaseInsensitiveMap<>(), "finds its keys"),
+                binaryOnly(
                         generic(Map.class, String.class, String.class),
                         Collections.singletonMap(null, SECRET),
                         "cannot be written"),
-                refused(generic(Set.class, String.class), caseless, "comparator"),
-                refused(
+                binaryOnly(generic(Set.class, String.class), caseless, "orders"),
+                binaryOnly(
                         generic(TreeMap.class, String.class, String.class),
                         new TreeMap<>(Comparator.<String>reverseOrder()),
-                        "comparator"),
-                refused(generic(Queue.class, String.class), new PriorityQueue<>(Set.of(SECRET)), "comparator"),
-                refused(generic(Collection.class, String.class), Set.of(SECRET), "ArrayList"),
-                refused(generic(Counted.class, String.class), counted, "content.total would come back changed"),
-                refused(Doubling.class, new Doubling(1, SECRET), "content.number would come back changed"),
-                refused(Unbuildable.class, new Unbuildable(0), "cannot be rebuilt"),
+                        "orders"),
+                binaryOnly(generic(Queue.class, String.class), new PriorityQueue<>(Set.of(SECRET)), "orders"),
+                binaryOnly(generic(Collection.class, String.class), Set.of(SECRET), "ArrayList"),
+                binaryOnly(generic(Counted.class, String.class), counted, "content.total would come back changed"),
+                binaryOnly(Comparable.class, new Key(SECRET).name(), "abstract java.lang.Comparable"),
+                binaryOnly(Unbuildable.class, new Unbuildable(0), "cannot be rebuilt"),
+                binaryOnly(Class.class, String.class, "no form in JSON"),
+                binaryOnly(Calendar.class, Calendar.getInstance(), "no form in JSON"),
+                binaryOnly(
+                        generic(Map.Entry.class, String.class, Long.class),
+                        new AbstractMap.SimpleEntry<>(SECRET, 1L),
+                        "Entry"),
+                binaryOnly(AtomicReference.class, new AtomicReference<>(shop(1)), "no form in JSON"));
+    }
+
+    private static DynamicTest binaryOnly(Type type, Object value, String reason) {
+        return dynamicTest(type.getTypeName(), () -> {
+            assertRefused(ValueFormat.JSON, type, value, reason);
+            StoredFormat<Box<Object>> boxes = TYPES.of(generic(Box.class, type));
+            Stored<Box<Object>> stored = boxes.read(boxes.write(new Box<>(value)), false);
+            assertSame(boxes.copier(stored).source().get().content, value);
+            assertSame(stored.value().content, value);
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> whatCannotBeCachedIsRefusedNamingTheTypeTheFieldAndAFixButNotTheValue() {
+        Supplier<String> lambda = SECRET::strip;
+        Object projection = Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
+        return Stream.of(
+                refused(
+                        Doubling.class,
+                        new Doubling(1, SECRET),
+                        "content.number would come back changed. Cache a plain"),
                 refused(Inner.class, new Inner(), "Make the class static"),
-                refused(Supplier.class, lambda, "lambda"),
-                refused(Comparable.class, new Key(SECRET).name(), "abstract java.lang.Comparable"),
+                refused(Supplier.class, lambda, "lambda. Mark the field transient, or copy"),
+                refused(Set.class, new TreeSet<>(Comparator.comparing(String::length)), "lambda"),
+                refused(Map.class, new IdentityHashMap<>(Map.of(SECRET, 1)), "Copy it into"),
+                refused(Runnable.class, projection, "Return a class or a record"),
                 refused(Exception.class, new IllegalStateException(SECRET), "no stored form"),
                 refused(Iterator.class, List.of(SECRET).iterator(), "no stored form"),
-                refused(Class.class, String.class, "no stored form"),
-                refused(AtomicReference.class, new AtomicReference<>(SECRET), "no stored form"));
+                refused(Object.class, Stream.of(SECRET), "no stored form"));
     }
 
     private static DynamicTest refused(Type type, Object value, String reason) {
-        return dynamicTest(
-                type.getTypeName(),
-                () -> assertThatThrownBy(
-                                () -> TYPES.of(generic(Box.class, type)).write(new Box<>(value)))
-                        .isInstanceOf(CacheValueException.class)
-                        .hasMessageContainingAll("Box", "field content", reason)
-                        .hasMessageNotContaining(SECRET)
-                        .hasNoCause());
+        return dynamicTest(type.getTypeName(), () -> {
+            assertRefused(ValueFormat.AUTO, type, value, reason);
+            assertRefused(ValueFormat.JSON, type, value, "");
+        });
+    }
+
+    private static void assertRefused(ValueFormat form, Type type, Object value, String reason) {
+        assertThatThrownBy(() -> TYPES.of(generic(Box.class, type)).in(form).write(new Box<>(value)))
+                .isInstanceOf(CacheValueException.class)
+                .hasMessageContainingAll("Box", reason)
+                .hasMessageNotContaining(SECRET)
+                .hasNoCause();
     }
 
     @Test
-    void aSubclassIsRefusedEvenAfterTheDeclaredClassWasAccepted() {
-        StoredFormat<Shop> type = TYPES.of(Shop.class);
-        type.write(shop(1));
-        assertThatThrownBy(() -> type.write(new Branch())).hasMessageContaining("Branch");
-    }
-
-    @Test
-    void theFloatThatOlderJacksonVersionsMisreadIsNeverReturnedChanged() {
-        float roundsTwice = 7.038531e-26f;
-        try {
-            assertThat(roundTrip(Float.class, roundsTwice)).isEqualTo(roundsTwice);
-        } catch (CacheValueException refused) {
-            assertThat(refused).hasMessageContaining("would come back changed");
-        }
+    void theFloatThatOlderJacksonVersionsMisreadComesBackUnchanged() {
+        assertThat(roundTrip(Float.class, 7.038531e-26f)).isEqualTo(7.038531e-26f);
     }
 
     @Test
@@ -171,44 +203,56 @@ class RefusalTest {
         StoredFormat<AnyClass> type = TYPES.of(AnyClass.class);
         byte[] content = bytes("{\"thing\":{\"@class\":\"" + Shop.class.getName() + "\",\"id\":1}}");
         assertThatThrownBy(() -> type.read(content, false)).isInstanceOf(RuntimeException.class);
-        assertThatThrownBy(() -> type.write(new AnyClass())).hasMessageContaining("field thing");
+        assertThatThrownBy(() -> type.in(ValueFormat.JSON).write(new AnyClass()))
+                .hasMessageContaining("field thing");
     }
 
     @Test
-    void aCycleIsRefusedByEitherCodec() {
+    void aCycleIsRefusedAsTextAndKeptInBinary() {
         Node node = new Node();
         node.left = new Node();
         node.left.right = node;
         List<Object> list = new ArrayList<>();
         list.add(list);
         for (StoredFormats types : List.of(TYPES, new StoredFormats(CacheCodec.hutool()))) {
-            assertThatThrownBy(() -> types.of(Node.class).writeExpiring(node, 1))
+            assertThatThrownBy(() -> types.of(Node.class).in(ValueFormat.JSON).writeExpiring(node, 1))
                     .isInstanceOf(CacheValueException.class)
                     .hasMessageContainingAll("field left.right refers back", "transient");
-            assertThatThrownBy(() -> types.ofInstance(list).write(list)).hasMessageContaining("refers back");
+            assertThatThrownBy(() -> types.ofInstance(list).in(ValueFormat.JSON).write(list))
+                    .hasMessageContaining("refers back");
         }
+        StoredFormat<Node> nodes = TYPES.of(Node.class);
+        Node back = nodes.copier(nodes.read(nodes.write(node), false)).source().get();
+        assertThat(back.left.right).isSameAs(back).isNotSameAs(node);
     }
 
     @Test
     void nestingIsAcceptedUpToTheLimitAndRefusedPastIt() {
-        assertThat(roundTrip(Node.class, chain(200, false)).left).isNotNull();
+        for (ValueFormat form : ValueFormat.values()) {
+            assertThat(roundTrip(form, Node.class, chain(200, false)).left).isNotNull();
+        }
         assertThatThrownBy(() -> TYPES.of(Node.class).write(chain(100_000, false)))
                 .isInstanceOf(CacheValueException.class)
                 .hasMessageContaining("more than 200 levels");
     }
 
     @Test
-    void aSmallGraphThatUnfoldsIntoAHugeTreeIsRefused() {
-        assertThatThrownBy(() -> TYPES.of(Node.class).write(chain(100, true))).hasMessageContaining("16 MiB");
+    void aSmallGraphThatUnfoldsIntoAHugeTreeIsRefusedAsJsonAndStaysSmallInBinary() {
+        assertThatThrownBy(() -> TYPES.of(Node.class).in(ValueFormat.JSON).write(chain(100, true)))
+                .hasMessageContaining("16 MiB");
+        assertThat(TYPES.of(Node.class).write(chain(100, true))).hasSizeLessThan(2_000);
     }
 
     @Test
     void sizeIsAcceptedUpToTheLimitAndRefusedPastIt() {
-        String largest = "x".repeat(StoredFormat.MAX_BYTES - 2);
-        StoredFormat<String> type = TYPES.of(String.class);
+        String largest = "x".repeat(StoredFormat.MAX_BYTES - 2 - Mark.LENGTH);
+        StoredFormat<String> type = TYPES.<String>of(String.class).in(ValueFormat.JSON);
         assertThat(type.write(largest).length).isEqualTo(StoredFormat.MAX_BYTES);
         assertThatThrownBy(() -> type.write(largest + "x")).hasMessageContaining("16 MiB");
         assertThatThrownBy(() -> type.writeExpiring(largest, 1)).hasMessageContaining("16 MiB");
+        assertThat(roundTrip(String.class, largest.substring(16))).hasSize(largest.length() - 16);
+        assertThatThrownBy(() -> TYPES.of(String.class).write(largest + "x".repeat(40)))
+                .hasMessageContaining("16 MiB");
     }
 
     @Test

@@ -26,7 +26,7 @@ class ReloadingLoader extends ClassLoader {
             throw new ClassNotFoundException(name);
         }
         Class<?> known = findLoadedClass(name);
-        if (known != null || !reloaded.test(name)) {
+        if (known != null || !reloaded.test(name) || getResource(name.replace('.', '/') + ".class") == null) {
             return known != null ? known : super.loadClass(name, resolve);
         }
         try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {

@@ -3,7 +3,7 @@ package io.github.cacheclient.internal.format;
 import static io.github.cacheclient.internal.format.Fixtures.TYPES;
 import static io.github.cacheclient.internal.format.Fixtures.assertSame;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
-import static io.github.cacheclient.internal.format.Fixtures.roundTrip;
+import static io.github.cacheclient.internal.format.Fixtures.instance;
 import static io.github.cacheclient.internal.format.Fixtures.shop;
 import static io.github.cacheclient.internal.format.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.std.NullSerializer;
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Box;
 import io.github.cacheclient.internal.format.Fixtures.Shop;
 import io.github.cacheclient.internal.format.Fixtures.Status;
@@ -77,9 +78,24 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-@SuppressWarnings({"UnusedVariable", "JavaUtilDate", "JdkObsolete", "HidingField"})
+/** A value behaves the same in both forms. */
+@ParameterizedClass
+@EnumSource(
+        value = ValueFormat.class,
+        names = {"JSON", "BINARY"})
+@SuppressWarnings({"UnusedVariable", "JavaUtilDate", "JdkObsolete", "HidingField", "ReferenceEquality"})
 class RoundTripTest {
+    @Parameter
+    ValueFormat form;
+
+    private <V> V roundTrip(Type declared, V value) {
+        return Fixtures.roundTrip(form, declared, value);
+    }
+
     record Point(int x, List<String> tags, Optional<Shop> nearest) {
         Point {
             tags = List.copyOf(tags);
@@ -250,6 +266,7 @@ class RoundTripTest {
                         new UUID(3, 4),
                         URI.create("https://example.com/a?b=c"),
                         Locale.SIMPLIFIED_CHINESE,
+                        Locale.forLanguageTag("zh-Hant-TW"),
                         Currency.getInstance("CNY"),
                         Status.OPEN,
                         Status.CLOSED,
@@ -334,7 +351,7 @@ class RoundTripTest {
                 same(TypedFields.class, new TypedFields()));
     }
 
-    private static DynamicTest same(Type type, Object value) {
+    private DynamicTest same(Type type, Object value) {
         return dynamicTest(type.getTypeName(), () -> {
             assertSame(roundTrip(type, value), value);
             assertSame(roundTrip(generic(Box.class, type), new Box<>(value)).content, value);
@@ -379,6 +396,7 @@ class RoundTripTest {
         Guarded value = new Guarded();
         value.secret = "hunter2";
         assertThat(text(TYPES.of(Guarded.class).write(value))).isEqualTo("{\"neverSet\":null}");
+        assertThat(text(TYPES.of(Guarded.class).in(form).write(value))).doesNotContain("hunter2");
         assertThat(roundTrip(Guarded.class, value).secret).isEqualTo("initial");
     }
 
@@ -400,6 +418,54 @@ class RoundTripTest {
         assertThat(roundTrip(generic(HashMap.class, String.class, Long.class), map)
                         .keySet())
                 .containsExactly("z", "a", "m");
+    }
+
+    @Test
+    void containersComeBackPlainAndChangeable() {
+        Box<Map<String, List<Set<Long>>>> box = new Box<>(Map.of("a", List.of(Set.of(1L))));
+        Type type = generic(
+                Box.class, generic(Map.class, String.class, generic(List.class, generic(Set.class, Long.class))));
+
+        Map<String, List<Set<Long>>> back = roundTrip(type, box).content;
+
+        assertThat(back).isExactlyInstanceOf(LinkedHashMap.class);
+        assertThat(back.get("a")).isExactlyInstanceOf(ArrayList.class);
+        assertThat(back.get("a").get(0)).isExactlyInstanceOf(LinkedHashSet.class);
+        assertThat(box.content.get("a")).isNotInstanceOf(ArrayList.class);
+    }
+
+    static final class Tier {
+        static final Tier GOLD = new Tier("gold");
+
+        String name;
+        List<String> perks = List.of("lounge");
+
+        Tier(String name) {
+            this.name = name;
+        }
+    }
+
+    record Amount(long cents) {
+        static final Amount ZERO = new Amount(0);
+    }
+
+    record Account(Tier tier, Tier other, List<Amount> amounts) {}
+
+    @Test
+    void aConstantComesBackAsItselfFromBothTiersAndItsEqualDoesNot() {
+        Account account = new Account(Tier.GOLD, new Tier("gold"), List.of(Amount.ZERO, new Amount(0), Amount.ZERO));
+        StoredFormat<Account> reader = instance().of(Account.class);
+        Stored<Account> stored = reader.read(TYPES.of(Account.class).in(form).write(account), false);
+
+        for (Account back :
+                List.of(stored.value(), reader.copier(stored).source().get())) {
+            assertSame(back, account);
+            assertThat(back.tier()).isSameAs(Tier.GOLD);
+            assertThat(back.other()).isNotSameAs(Tier.GOLD);
+            assertThat(back.amounts().stream().map(amount -> amount == Amount.ZERO))
+                    .containsExactly(true, false, true);
+        }
+        assertThat(roundTrip(Tier.class, Tier.GOLD)).isSameAs(Tier.GOLD);
     }
 
     @Test
@@ -473,9 +539,9 @@ class RoundTripTest {
                 undeclared(generic(Optional.class, Shop.class), Optional.of(shop(1))));
     }
 
-    private static DynamicTest undeclared(Type reader, Object value) {
+    private DynamicTest undeclared(Type reader, Object value) {
         return dynamicTest(reader.getTypeName(), () -> {
-            byte[] content = TYPES.ofInstance(value).write(value);
+            byte[] content = TYPES.ofInstance(value).in(form).write(value);
             assertSame(TYPES.of(reader).read(content, false).value(), value);
         });
     }

@@ -9,6 +9,7 @@ import static io.github.cacheclient.internal.format.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Shop;
 import io.github.cacheclient.internal.format.Fixtures.Status;
 import java.math.BigDecimal;
@@ -148,7 +149,7 @@ class StoredFormatTest {
     }
 
     @Test
-    void aChangedClassIgnoresUnknownMembersAndDefaultsMissingOnes() {
+    void textWithNoMarkIgnoresUnknownMembersAndDefaultsMissingOnes() {
         record Newer(int stock, String name) {}
         assertThat(TYPES.of(Newer.class).read(bytes(SHOP), false).value()).isEqualTo(new Newer(0, "面馆 3"));
     }
@@ -210,8 +211,7 @@ class StoredFormatTest {
                 3);
     }
 
-    /** These fields are the ones that a write trusts without decoding them. */
-    static class Trusted {
+    static class Row {
         String text;
         char letter;
         double real;
@@ -225,14 +225,14 @@ class StoredFormatTest {
     }
 
     @Property(tries = 1000, seed = "2")
-    void valuesThatAreWrittenUncheckedComeBackTheSame(
+    void anyScalarsComeBackTheSameInEveryForm(
             @ForAll String text,
             @ForAll long bits,
             @ForAll BigInteger digits,
             @ForAll byte scale,
             @ForAll int seconds,
             @ForAll char letter) {
-        Trusted value = new Trusted();
+        Row value = new Row();
         value.text = text + (char) bits;
         value.letter = letter;
         value.real = Double.longBitsToDouble(bits);
@@ -243,6 +243,7 @@ class StoredFormatTest {
         value.local = value.offset.toLocalDateTime();
         value.day = value.local.toLocalDate();
         value.counts = new HashMap<>(Map.of(text, bits));
-        assertSame(roundTrip(Trusted.class, value), value);
+        assertSame(roundTrip(Row.class, value), value);
+        assertSame(roundTrip(ValueFormat.BINARY, Row.class, value), value);
     }
 }

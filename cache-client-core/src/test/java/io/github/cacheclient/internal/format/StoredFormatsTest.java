@@ -10,11 +10,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
+import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Shop;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Type;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.core.ParameterizedTypeReference;
 
 class StoredFormatsTest {
@@ -57,9 +60,10 @@ class StoredFormatsTest {
         assertThatThrownBy(() -> verbatim.write("!lease:a:1")).isInstanceOf(CacheValueException.class);
     }
 
-    @Test
-    void aClassLoadedTwiceIsReturnedAsEachCallersOwn() throws Exception {
-        byte[] content = types.of(Shop.class).write(shop(1));
+    @ParameterizedTest
+    @EnumSource(names = {"JSON", "BINARY"})
+    void aClassLoadedTwiceIsReturnedAsEachCallersOwn(ValueFormat form) throws Exception {
+        byte[] content = types.of(Shop.class).in(form).write(shop(1));
         Class<?> twin = reloadShop();
         for (Class<?> own : List.of(Shop.class, twin)) {
             StoredFormat<Object> type = types.of(own);

@@ -5,20 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import cn.hutool.core.convert.Convert;
 import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
-import io.github.cacheclient.internal.codec.Creator;
 import io.github.cacheclient.internal.codec.EnvelopeWriter;
 import io.github.cacheclient.internal.codec.GraphCheck;
 import io.github.cacheclient.internal.codec.Kind;
-import io.github.cacheclient.internal.codec.Layout;
-import io.github.cacheclient.internal.codec.Layout.Slot;
 import io.github.cacheclient.internal.codec.LazyState;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import java.lang.reflect.Type;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,44 +29,15 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
 
     @Override
     public byte[] encode(V given) {
-        Object value = GraphCheck.check(given);
+        Object value = GraphCheck.check(given, GraphCheck.MAX_BYTES);
         byte[] json = write(value);
-        requireNoFieldLost(value, read(json));
+        HutoolCheck.requireKept(value, read(json));
         return json;
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public byte[] encodeExpiring(Object given, long expireAtMillis) {
-        encode((V) given);
         return write(new Expiring(expireAtMillis, LazyState.loaded(given)));
-    }
-
-    /** Hutool may round a value, but it also skips without a word any field whose accessors it does not recognise. */
-    private static void requireNoFieldLost(@Nullable Object given, @Nullable Object back) {
-        if (given == null || back == null) {
-            return;
-        }
-        Object value = LazyState.loaded(given);
-        if (value instanceof Map<?, ?> map && back instanceof Map<?, ?> other) {
-            map.forEach((key, part) -> requireNoFieldLost(part, key == null ? null : other.get(key)));
-        } else if (value instanceof List<?> list && back instanceof List<?> other && list.size() == other.size()) {
-            Iterator<?> others = other.iterator();
-            list.forEach(part -> requireNoFieldLost(part, others.next()));
-        } else if (value.getClass() == back.getClass() && Kind.of(value.getClass()) == Kind.BEAN) {
-            for (Slot slot : Layout.of(value.getClass()).stored()) {
-                Object unset = Creator.zero(slot.field());
-                try {
-                    if (Objects.equals(unset, slot.get(back)) && !Objects.equals(unset, slot.get(value))) {
-                        throw new UnstorableValue(
-                                "would be lost by Hutool. Give it a getter and a setter, or mark it transient");
-                    }
-                    requireNoFieldLost(slot.get(value), slot.get(back));
-                } catch (UnstorableValue refusal) {
-                    throw refusal.in(slot.name());
-                }
-            }
-        }
     }
 
     @Override
@@ -82,8 +48,8 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
     }
 
     /**
-     * While interop is being switched, instances of both kinds fill the same keys, and Hutool would misread the default
-     * codec's times and bytes without an error. Returns the value if that codec writes exactly this text for it and
+     * Format 1 has no mark to say that the default codec wrote it, and Hutool would misread that codec's times and
+     * bytes without an error. Returns the value if that codec writes exactly this text for it and
      * Hutool does not.
      */
     private @Nullable V writtenByDefaultCodec(byte[] json) {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerFactory;
 import com.fasterxml.jackson.databind.deser.impl.TypeWrappedDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Creator;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
@@ -50,20 +51,23 @@ final class BeanReader extends JsonDeserializer<Object> {
     public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
         if (!bean) {
             throw type.isAbstract()
-                    ? new UnstorableValue(
-                            "is declared as the abstract " + type.getRawClass().getName()
-                                    + ". Declare the concrete class, name the subtypes with @JsonTypeInfo, or cache a DTO")
+                    ? UnstorableValue.notText(
+                            "is declared as the abstract " + type.getRawClass().getName())
                     : FieldMapper.unsupported(type);
         }
         @Nullable Object[] values = new Object[fields.length];
         int next = 0;
         boolean unknown = false;
+        Object constant = null;
         // After a type id, the parser is already inside the object.
         boolean expected = in.hasToken(JsonToken.START_OBJECT) && advance(in, next);
         while (in.hasToken(JsonToken.FIELD_NAME)) {
             int position = expected ? next : positions.getOrDefault(in.currentName(), -1);
             in.nextToken();
-            if (position < 0) {
+            if (position < 0 && FieldMapper.CONSTANT.equals(in.currentName())) {
+                constant = Constants.of(type.getRawClass()).named(in.getText());
+                in.skipChildren();
+            } else if (position < 0) {
                 unknown = true;
                 in.skipChildren();
             } else {
@@ -76,7 +80,7 @@ final class BeanReader extends JsonDeserializer<Object> {
             throw new UnstorableValue(
                     "is not an object with a field of " + type.getRawClass().getName());
         }
-        return Creator.of(type.getRawClass()).create(values);
+        return constant != null ? constant : Creator.of(type.getRawClass()).create(values);
     }
 
     /** Moves to the next member, and returns whether it is the field at this position. */

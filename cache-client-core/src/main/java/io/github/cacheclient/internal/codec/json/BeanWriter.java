@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
 import com.fasterxml.jackson.databind.ser.ContainerSerializer;
+import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.LazyState;
@@ -22,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes every stored field, nulls included, so that no initialiser replaces one when it is read. */
 final class BeanWriter extends JsonSerializer<Object> {
     private final JavaType type;
+    private final @Nullable Constants constants;
     private volatile FieldWriter @Nullable [] fields;
 
     BeanWriter(JavaType type) {
         this.type = type;
+        this.constants = Kind.of(type.getRawClass()) == Kind.BEAN ? Constants.of(type.getRawClass()) : null;
     }
 
     @Override
@@ -52,6 +55,11 @@ final class BeanWriter extends JsonSerializer<Object> {
     }
 
     private void writeFields(Object bean, JsonGenerator out, SerializerProvider provider) throws IOException {
+        String constant = constants == null ? null : constants.nameOf(bean);
+        if (constant != null) {
+            out.writeStringField(FieldMapper.CONSTANT, constant);
+            return;
+        }
         for (FieldWriter field : fields(provider)) {
             try {
                 field.write(bean, out, provider);
@@ -68,7 +76,9 @@ final class BeanWriter extends JsonSerializer<Object> {
             if (Kind.of(type.getRawClass()) != Kind.BEAN) {
                 throw FieldMapper.unsupported(type);
             }
-            Layout.of(type.getRawClass()).complete();
+            if (Layout.of(type.getRawClass()).complete().isInterned()) {
+                throw UnstorableValue.notText("holds a " + type.getRawClass().getName() + ", which serializes itself");
+            }
             List<Property> properties = Property.of(type, provider.getTypeFactory());
             known = new FieldWriter[properties.size()];
             for (int i = 0; i < known.length; i++) {

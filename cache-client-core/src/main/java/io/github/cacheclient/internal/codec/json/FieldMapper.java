@@ -22,9 +22,7 @@ import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.Serializers;
 import com.fasterxml.jackson.databind.type.ReferenceType;
-import com.fasterxml.jackson.databind.type.TypeFactory;
-import com.fasterxml.jackson.databind.util.LRUMap;
-import com.fasterxml.jackson.databind.util.LookupCache;
+import io.github.cacheclient.internal.codec.Declared;
 import io.github.cacheclient.internal.codec.Scalars;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.Serializable;
@@ -47,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldMapper extends SimpleModule {
     private static final long serialVersionUID = 1L;
 
+    /** The one member of an object that stands for one of its class's {@link Constants}. */
+    static final String CONSTANT = "@constant";
+
     /** The other JDK classes are refused: writing or reading one may drain it, load a class or look up a host. */
     private static final Set<Class<?>> LEFT_TO_JACKSON = Set.of(
             Object.class,
@@ -63,12 +64,11 @@ final class FieldMapper extends SimpleModule {
             Set.class, LinkedHashSet.class, HashSet.class, LinkedHashSet.class, HashMap.class, LinkedHashMap.class);
 
     static ObjectMapper create() {
-        LookupCache<Object, JavaType> ownTypes = new LRUMap<>(16, 200);
         JsonFactory factory = new JsonFactoryBuilder()
                 .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build();
         return JsonMapper.builder(factory)
-                .typeFactory(TypeFactory.defaultInstance().withCache(ownTypes))
+                .typeFactory(Declared.newTypeFactory())
                 .annotationIntrospector(new TypeInfoOnly())
                 .visibility(PropertyAccessor.GETTER, JsonAutoDetect.Visibility.NONE)
                 .visibility(PropertyAccessor.SETTER, JsonAutoDetect.Visibility.NONE)
@@ -104,8 +104,7 @@ final class FieldMapper extends SimpleModule {
     }
 
     static UnstorableValue unsupported(JavaType type) {
-        return new UnstorableValue("holds a " + type.getRawClass().getName()
-                + ", which has no stored form. Use a plainer type, or mark the field transient");
+        return UnstorableValue.notText("holds a " + type.getRawClass().getName() + ", which has no form in JSON");
     }
 
     private static final class Writers extends Serializers.Base {

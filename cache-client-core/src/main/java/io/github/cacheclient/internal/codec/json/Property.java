@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.introspect.AnnotationMap;
 import com.fasterxml.jackson.databind.introspect.TypeResolutionContext;
-import com.fasterxml.jackson.databind.type.ResolvedRecursiveType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import io.github.cacheclient.internal.codec.Declared;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.lang.annotation.Annotation;
@@ -16,7 +16,7 @@ import java.util.List;
 record Property(Slot slot, SerializedString name, JavaType type, AnnotatedField member) {
 
     static List<Property> of(JavaType bean, TypeFactory types) {
-        JavaType whole = unfolded(bean);
+        JavaType whole = Declared.unfolded(bean);
         return Layout.of(bean.getRawClass()).stored().stream()
                 .map(slot -> of(slot, whole.findSuperType(slot.field().getDeclaringClass()), types))
                 .toList();
@@ -29,11 +29,6 @@ record Property(Slot slot, SerializedString name, JavaType type, AnnotatedField 
         }
         AnnotatedField member = new AnnotatedField(
                 new TypeResolutionContext.Basic(types, owner.getBindings()), slot.field(), annotations);
-        return new Property(slot, new SerializedString(slot.name()), unfolded(member.getType()), member);
-    }
-
-    /** In {@code Menu extends Tree<Menu>}, the argument is a placeholder that does not know its supertypes. */
-    private static JavaType unfolded(JavaType type) {
-        return type instanceof ResolvedRecursiveType recursive ? recursive.getSelfReferencedType() : type;
+        return new Property(slot, new SerializedString(slot.name()), Declared.unfolded(member.getType()), member);
     }
 }

@@ -1,0 +1,96 @@
+package io.github.cacheclient.internal.codec;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.LinkedCaseInsensitiveMap;
+
+/** What a collection or a map must keep when it comes back as another class. */
+public final class Containers {
+    /** These come back as themselves from a binary value, since callers use more of them than List, Set or Map. */
+    private static final Map<Class<?>, Supplier<Object>> KEPT = Map.of(
+            LinkedList.class, LinkedList::new,
+            ArrayDeque.class, ArrayDeque::new,
+            CopyOnWriteArrayList.class, CopyOnWriteArrayList::new,
+            ConcurrentHashMap.class, ConcurrentHashMap::new);
+
+    private Containers() {}
+
+    /** Returns an empty, changeable container of the JDK's that can stand for the given one. */
+    public static Object emptyLike(Object container) {
+        Supplier<Object> kept = KEPT.get(container.getClass());
+        if (kept != null) {
+            return kept.get();
+        } else if (container instanceof SortedSet<?> set) {
+            return new TreeSet<>(set.comparator());
+        } else if (container instanceof SortedMap<?, ?> map) {
+            return new TreeMap<>(map.comparator());
+        }
+        return container instanceof Map
+                ? new LinkedHashMap<>()
+                : container instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
+    }
+
+    /** Whether both are maps, both are sets, or both are other collections, of which a list stays a list. */
+    public static boolean sameSort(Object value, Object back) {
+        return Kind.of(value.getClass()) == Kind.of(back.getClass())
+                && (value instanceof Set) == (back instanceof Set)
+                && (!(value instanceof List) || back instanceof List);
+    }
+
+    /** Whether the second container orders and finds its keys as the first does. */
+    public static boolean sameRules(Object value, Object back) {
+        if (value instanceof IdentityHashMap) {
+            return back instanceof IdentityHashMap
+                    && ((Map<?, ?>) value).keySet().equals(((Map<?, ?>) back).keySet());
+        } else if (value instanceof LinkedCaseInsensitiveMap
+                || value instanceof PriorityQueue
+                || value instanceof PriorityBlockingQueue) {
+            return value.getClass() == back.getClass();
+        }
+        Comparator<?> order = comparatorOf(value);
+        // A linked set or map keeps a reversed order, and finds the same keys.
+        boolean linked = back instanceof LinkedHashSet || back instanceof LinkedHashMap;
+        Comparator<?> kept = linked ? Comparator.reverseOrder() : comparatorOf(back);
+        return order == null || (kept != null && kept.getClass() == order.getClass());
+    }
+
+    public static @Nullable Comparator<?> comparatorOf(Object container) {
+        if (container instanceof SortedSet<?> set) {
+            return set.comparator();
+        } else if (container instanceof PriorityQueue<?> queue) {
+            return queue.comparator();
+        }
+        return container instanceof SortedMap<?, ?> map ? map.comparator() : null;
+    }
+
+    static boolean isOrdered(Object container) {
+        return container instanceof LinkedHashSet
+                || container instanceof LinkedHashMap
+                || container instanceof SortedSet
+                || container instanceof SortedMap;
+    }
+
+    static boolean findsItsKeys(Object container) {
+        Collection<?> keys = container instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) container;
+        return keys.stream().allMatch(keys::contains);
+    }
+}

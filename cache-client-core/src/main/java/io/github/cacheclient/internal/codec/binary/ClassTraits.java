@@ -1,0 +1,85 @@
+package io.github.cacheclient.internal.codec.binary;
+
+import io.github.cacheclient.internal.codec.Constants;
+import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
+import io.github.cacheclient.internal.codec.Shape;
+import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.nio.charset.Charset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import org.springframework.util.ClassUtils;
+
+/** What the binary form makes of a class. None of this loads Fory. */
+final class ClassTraits {
+    private static final List<Class<?>> REFUSED =
+            List.of(Throwable.class, StackTraceElement.class, SerializedLambda.class, BlockingQueue.class, Proxy.class);
+    private static final List<Class<?>> SUPPORTED = List.of(
+            Serializable.class,
+            Collection.class,
+            Map.class,
+            Charset.class,
+            Optional.class,
+            OptionalInt.class,
+            OptionalLong.class,
+            OptionalDouble.class);
+
+    private static final ClassValue<Long> FINGERPRINTS = new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+            int traits = (Modifier.isFinal(type.getModifiers()) && !type.isEnum() ? 1 : 0)
+                    | (type.isRecord() ? 2 : 0)
+                    | (isWrapped(type) ? 4 : 0);
+            return Shape.mix(
+                    Shape.mix(Shape.ofClass(type), traits),
+                    Shape.hash(String.join(",", Layout.of(type).serializationHooks())));
+        }
+    };
+
+    private ClassTraits() {}
+
+    /** Whether instances of a class are data, which streams, threads, exceptions and the like are not. */
+    static boolean isSupported(Class<?> type) {
+        return REFUSED.stream().noneMatch(refused -> refused.isAssignableFrom(type))
+                && (!Kind.isJdk(type)
+                        || type.isPrimitive()
+                        || type == Object.class
+                        || type == Void.class
+                        || SUPPORTED.stream().anyMatch(supported -> supported.isAssignableFrom(type)));
+    }
+
+    /** Whether instances of a class go through {@link OwnSerializers.Wrapped}. */
+    static boolean isWrapped(Class<?> type) {
+        return Kind.of(type) == Kind.BEAN
+                && (!Constants.of(type).isEmpty() || Layout.of(type).isProtobuf() || Creator.isAnnotated(type));
+    }
+
+    /**
+     * Whether Fory's generated code might leave a transient field unset, since it runs only a constructor that it can
+     * call. Fory's reflective serializer runs any, and writes the same bytes.
+     */
+    static boolean needsReflection(Class<?> type) {
+        if (Kind.of(type) != Kind.BEAN || Layout.of(type).serializesItself()) {
+            return false;
+        }
+        boolean callable =
+                Modifier.isPublic(type.getModifiers()) && !type.isMemberClass() && ClassUtils.hasConstructor(type);
+        return !callable
+                && Layout.of(type).all().size() > Layout.of(type).stored().size();
+    }
+
+    /** Returns the hash of a class's shape, and of what else decides how Fory lays out its instances. */
+    static long fingerprintOf(Class<?> type) {
+        return FINGERPRINTS.get(type);
+    }
+}
