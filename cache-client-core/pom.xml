@@ -67,7 +67,7 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <!-- Packaged inside this module's jar. Its bytes are in people's Redis: BinaryGoldenTest must pass on any upgrade. -->
+      <!-- Packaged inside this module's jar. Its bytes are in people's Redis: FormatTwoTest must pass on any upgrade. -->
       <groupId>org.apache.fory</groupId>
       <artifactId>fory-core</artifactId>
       <version>1.7.8</version>
@@ -253,6 +253,17 @@
                   <pattern>org.apache.fory</pattern>
                   <shadedPattern>io.github.cacheclient.internal.shaded.fory</shadedPattern>
                 </relocation>
+                <relocation>
+                  <!-- The plugin renames the classes for later JDKs, but does not move their files. -->
+                  <pattern>^(META-INF/versions/\d+)/org/apache/fory/</pattern>
+                  <shadedPattern>$1/io/github/cacheclient/internal/shaded/fory/</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+                <relocation>
+                  <pattern>^META-INF/(LICENSE|NOTICE|DEPENDENCIES)$</pattern>
+                  <shadedPattern>META-INF/licenses/$1-fory</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -300,7 +311,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Runs two suites again, on the other end of the versions that they depend on. -Dtest leaves this out. -->
+      <!-- Runs some suites again: on the packaged jar, and on the other end of the versions that they depend on. -Dtest leaves this out. -->
       <id>other-versions</id>
       <activation>
         <property>
@@ -316,6 +327,25 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
+              <execution>
+                <id>packaged-jar</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
+                  <includes>
+                    <include>**/PackagedJarIT.java</include>
+                    <include>**/FormatTwoTest.java</include>
+                  </includes>
+                  <reportNameSuffix>packaged-jar</reportNameSuffix>
+                  <argLine>-XX:TieredStopAtLevel=1</argLine>
+                  <classpathDependencyExcludes>
+                    <exclude>org.apache.fory:fory-core</exclude>
+                  </classpathDependencyExcludes>
+                </configuration>
+              </execution>
               <execution>
                 <id>other-versions</id>
                 <goals>
