@@ -12,6 +12,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
+import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -40,7 +41,11 @@ public final class KnownTypes {
     private final Map<Integer, Type> writtenByHint = new ConcurrentHashMap<>();
 
     KnownTypes() {
-        Scalars.classes().forEach(type -> classesByHint.put(hintOf(type), type));
+        Scalars.classes().forEach(type -> {
+            names.add(type.getName());
+            classesByHint.put(hintOf(type), type);
+        });
+        names.add(AbstractMap.SimpleEntry.class.getName());
     }
 
     /** Returns a hash of a type's name, type arguments included. */
