@@ -18,6 +18,7 @@ import io.github.cacheclient.benchmarks.workload.Hits;
 import io.github.cacheclient.benchmarks.workload.Invalidation;
 import io.github.cacheclient.benchmarks.workload.LargeBesideSmall;
 import io.github.cacheclient.benchmarks.workload.MassExpiry;
+import io.github.cacheclient.benchmarks.workload.Memory;
 import io.github.cacheclient.benchmarks.workload.Misses;
 import io.github.cacheclient.benchmarks.workload.Requests;
 import io.github.cacheclient.benchmarks.workload.StaleReads;
@@ -189,11 +190,17 @@ final class Scenarios {
                 JETCACHE,
                 REDISSON);
         add(
-                "value-list-many",
-                "Hits of 256 such lists, too many to keep decoded, 8 threads",
-                new Throughput(Hits.of(Shape.BEANS_1000_MANY), 8),
+                "pages",
+                "Hits on 8,000 different pages of 50 rows, 16 threads",
+                new Throughput(Hits.of(Shape.PAGE_50), 16),
                 REGION,
-                SPRING,
+                JETCACHE,
+                REDISSON);
+        add(
+                "pages-memory",
+                "Redis's memory for each of 1,000 pages of 50 rows",
+                new Memory(Shape.PAGE_50),
+                REGION,
                 JETCACHE,
                 REDISSON);
         add("value-mixed", "Small hits beside hits of 1 MB", new LargeBesideSmall(), US, SPRING, JETCACHE, REDISSON);

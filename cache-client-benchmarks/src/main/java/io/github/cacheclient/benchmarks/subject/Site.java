@@ -61,6 +61,11 @@ public record Site(Topology topology, int port, List<Integer> masters) implement
         return info("stats", "keyspace_hits");
     }
 
+    /** Returns the memory that the servers' data takes, without their clients' buffers. */
+    public double dataBytes() {
+        return info("memory", "used_memory_dataset");
+    }
+
     /** Returns how many keys the servers hold. */
     public long keysStored() {
         return onEachMaster(Jedis::dbSize).stream().mapToLong(Long::longValue).sum();

@@ -15,9 +15,8 @@ public enum Shape {
     BEAN(Shop.class, 10_000, id -> shop(id, 0)),
     KB_10(Article.class, 1_000, id -> article(id, 50, 200)),
     MB_1(Article.class, 16, id -> article(id, 5_000, 200)),
-    BEANS_1000(new ParameterizedTypeReference<List<Shop>>() {}.getType(), 16, Shape::shops),
-    /** More than CacheClient can keep decoded, so that most reads pay for decoding, as all of the peers' do. */
-    BEANS_1000_MANY(BEANS_1000.type, 256, Shape::shops);
+    PAGE_50(new ParameterizedTypeReference<List<Shop>>() {}.getType(), 8_000, id -> shops(id, 50)),
+    BEANS_1000(PAGE_50.type, 256, id -> shops(id, 1_000));
 
     private static final LocalDateTime CREATED = LocalDateTime.of(2021, 12, 22, 18, 10, 39);
     private static final LocalDateTime UPDATED = LocalDateTime.of(2022, 1, 13, 17, 32, 19);
@@ -79,8 +78,8 @@ public enum Shape {
         return shop;
     }
 
-    private static List<Shop> shops(long firstId) {
-        return IntStream.range(0, 1_000)
+    private static List<Shop> shops(long firstId, int count) {
+        return IntStream.range(0, count)
                 .mapToObj(i -> shop(firstId + i, 0))
                 .collect(Collectors.toCollection(ArrayList::new));
     }

@@ -18,6 +18,7 @@ public enum Metric {
     LOADS_AT_ONCE("Most loads at once", false),
     EXPIRING("Most expiring in a second", false),
     BUILD("Build ms", false),
+    BYTES("Bytes in Redis", false),
     NEW_KEYS("New keys", false);
 
     private final String label;

@@ -41,6 +41,10 @@ record BinaryHeader(long expireAt, long typeId) {
         return new BinaryHeader(header.getLong(), header.getLong());
     }
 
+    static long uncheckedExpiry(byte[] content) {
+        return ByteBuffer.wrap(content).getLong(CHECKED_FROM);
+    }
+
     private static long markOf(byte[] content, long generation) {
         CRC32C checksum = new CRC32C();
         checksum.update(content, CHECKED_FROM, content.length - CHECKED_FROM);

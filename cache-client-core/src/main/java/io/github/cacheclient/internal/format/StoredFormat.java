@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredFormat<V> {
     static final int MAX_BYTES = GraphCheck.MAX_BYTES;
+    /** Starts an absence that holds in one generation. */
+    static final String ABSENCE = "!none1:";
 
     /**
      * What the variants share.
@@ -77,7 +79,7 @@ public final class StoredFormat<V> {
     public byte[] absence() {
         return generation == Mark.NO_GENERATION
                 ? new byte[0]
-                : ("!none1:" + Long.toHexString(Mark.hash(0, generation))).getBytes(US_ASCII);
+                : (ABSENCE + Long.toHexString(Mark.hash(0, generation))).getBytes(US_ASCII);
     }
 
     /**

@@ -17,7 +17,7 @@ import org.springframework.core.ResolvableType;
  * JSON whitespace that says which it is, and that other programs' parsers skip.
  */
 final class TextLayout {
-    private static final byte PLAIN = ' ';
+    static final byte PLAIN = ' ';
     private static final byte ENVELOPE = '\t';
 
     private final Set<String> fields;

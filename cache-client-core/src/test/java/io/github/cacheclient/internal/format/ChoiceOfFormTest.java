@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.format;
 
 import static io.github.cacheclient.internal.format.Fixtures.TYPES;
 import static io.github.cacheclient.internal.format.Fixtures.assertSame;
+import static io.github.cacheclient.internal.format.Fixtures.bytes;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
 import static io.github.cacheclient.internal.format.Fixtures.instance;
 import static io.github.cacheclient.internal.format.Fixtures.isBinary;
@@ -17,6 +18,7 @@ import io.github.cacheclient.internal.format.Fixtures.Shop;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -50,6 +52,21 @@ class ChoiceOfFormTest {
         assertThat(format.read(format.writeExpiring(shops(1), 99), false).expireAt())
                 .isEqualTo(99);
         assertThat(format.read(format.write(shops(1)), true).expireAt()).isEqualTo(Stored.NEVER);
+    }
+
+    @Test
+    void anOutlineTellsTheFormAndTheExpiryWithoutAType() {
+        for (ValueFormat form : List.of(ValueFormat.JSON, ValueFormat.BINARY)) {
+            StoredFormat<Object> format = TYPES.of(Map.class).in(form).at(7);
+            Map<String, Integer> lookalike = Map.of("expireTime", 1);
+            boolean binary = form == ValueFormat.BINARY;
+
+            assertThat(Outline.of(format.write(lookalike))).isEqualTo(new Outline(false, binary, Stored.NEVER));
+            assertThat(Outline.of(format.writeExpiring(lookalike, 9))).isEqualTo(new Outline(false, binary, 9));
+            assertThat(Outline.of(format.absence())).isEqualTo(new Outline(true, false, Stored.NEVER));
+        }
+        assertThat(Outline.of(new byte[0])).isEqualTo(new Outline(true, false, Stored.NEVER));
+        assertThat(Outline.of(bytes("{\"expireTime\":9}"))).isEqualTo(new Outline(true, false, 9));
     }
 
     @Test
