@@ -117,6 +117,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Moneta needs a later one than the oldest Boot line manages. -->
+      <groupId>jakarta.annotation</groupId>
+      <artifactId>jakarta.annotation-api</artifactId>
+      <version>2.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>cn.hutool</groupId>
       <artifactId>hutool-all</artifactId>
       <version>${hutool.version}</version>

@@ -26,6 +26,7 @@ import org.springframework.util.LinkedCaseInsensitiveMap;
 /** What a collection or a map must keep when it comes back as another class. */
 public final class Containers {
     /** These come back as themselves from a binary value, since callers use more of them than List, Set or Map. */
+    @SuppressWarnings("JdkObsolete")
     private static final Map<Class<?>, Supplier<Object>> KEPT = Map.of(
             LinkedList.class, LinkedList::new,
             ArrayDeque.class, ArrayDeque::new,

@@ -23,6 +23,7 @@ class GenerationsTest {
     @Parameter
     String writer;
 
+    @SuppressWarnings("UnnecessaryMethodReference") // It makes a codec that is not ours.
     private StoredFormat<Shop> format() {
         return writer.equals("own codec")
                 ? new StoredFormats(CacheCodec.jackson()::bind).of(Shop.class)

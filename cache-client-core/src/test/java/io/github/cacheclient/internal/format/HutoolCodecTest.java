@@ -161,6 +161,7 @@ class HutoolCodecTest {
                                 .hasMessageContainingAll("would come back as a", "without interop")));
     }
 
+    @SuppressWarnings("IdentityHashMapUsage")
     public static class Link {
         public Map<String, String> headers = new IdentityHashMap<>(Map.of("a", "b"));
     }

@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(
         value = ValueFormat.class,
         names = {"JSON", "BINARY"})
+@SuppressWarnings("JdkObsolete")
 class OtherDeclaredTypeTest {
     @Parameter
     ValueFormat form;

@@ -45,7 +45,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.springframework.util.LinkedCaseInsensitiveMap;
 
-@SuppressWarnings({"UnusedVariable", "ClassCanBeStatic", "serial"})
+@SuppressWarnings({"UnusedVariable", "ClassCanBeStatic", "serial", "IdentityHashMapUsage"})
 class RefusalTest {
     private static final String SECRET = "hunter2";
 

@@ -43,6 +43,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a key holds is a value or a miss: it chooses no class, and claims no more memory than its size allows. */
+@SuppressWarnings({"JdkObsolete", "ArrayRecordComponent"})
 class UntrustedBytesTest {
     private static final AtomicInteger STRANGERS = new AtomicInteger();
 

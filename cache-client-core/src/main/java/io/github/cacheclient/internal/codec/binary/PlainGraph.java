@@ -97,7 +97,7 @@ final class PlainGraph {
         }
         // Every field is set before any is replaced, since a cycle may put the copy in a hash set at any time.
         Object copy = type.isRecord() ? bean : layout.allocator().newInstance();
-        Map<Slot, @Nullable Object> replaced = new IdentityHashMap<>();
+        IdentityHashMap<Slot, @Nullable Object> replaced = new IdentityHashMap<>();
         if (copy != bean) {
             layout.stored().forEach(slot -> slot.set(copy, slot.get(bean)));
             copies.put(bean, copy);
