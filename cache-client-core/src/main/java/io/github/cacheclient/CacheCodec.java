@@ -12,7 +12,8 @@ public interface CacheCodec {
 
     /**
      * Returns the default codec. It stores a value's fields with a Jackson mapper of its own, and refuses a value that
-     * would come back changed. It also reads what Hutool wrote.
+     * would come back changed. It also reads what Hutool wrote. A client that is given this codec itself, and not a
+     * wrapper around it, also notices changed classes and has the binary form of {@link ValueFormat}.
      */
     static CacheCodec jackson() {
         return new JacksonCodec();
