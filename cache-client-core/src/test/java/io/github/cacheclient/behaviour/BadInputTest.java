@@ -15,11 +15,11 @@ import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,11 +124,9 @@ class BadInputTest extends OnRedis {
 
     @Test
     void aSetThatIsRefusedItsValueEvictsTheOldOne() {
-        List<Object> cyclic = new ArrayList<>();
-        cyclic.add(cyclic);
         client.set(KEY, "old", 1, MINUTES);
 
-        assertThatThrownBy(() -> client.set(KEY, cyclic, 1, MINUTES)).isInstanceOf(CacheValueException.class);
+        assertThatThrownBy(() -> client.set(KEY, Stream.of(1), 1, MINUTES)).isInstanceOf(CacheValueException.class);
         assertThat(stored(KEY)).isNull();
     }
 

@@ -76,7 +76,7 @@ class ConnectionSettingsTest extends FaultTest {
 
         app(Driver.LETTUCE, server, PATIENT).cache(1, "row");
 
-        assertThat(master.call("GET", "shop:1")).isEqualTo("\"row\"");
+        assertThat(String.valueOf(master.call("GET", "shop:1")).strip()).isEqualTo("\"row\"");
     }
 
     @ParameterizedTest

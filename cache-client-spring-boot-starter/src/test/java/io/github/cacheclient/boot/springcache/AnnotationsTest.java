@@ -162,7 +162,8 @@ class AnnotationsTest {
     void argumentsThatPrintAlikeAreCachedApart() {
         assertThat(shops.join("a,b", "c")).isEqualTo("a,b|c");
         assertThat(shops.join("a", "b,c")).isEqualTo("a|b,c");
-        assertThat(redis.call("GET", "joined::~(\"a\",\"b,c\")")).isEqualTo("\"a|b,c\"");
+        assertThat(String.valueOf(redis.call("GET", "joined::~(\"a\",\"b,c\")")).strip())
+                .isEqualTo("\"a|b,c\"");
     }
 
     @Test

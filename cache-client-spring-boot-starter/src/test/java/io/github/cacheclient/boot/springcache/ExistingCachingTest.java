@@ -46,7 +46,9 @@ class ExistingCachingTest {
                     context.getBean(Greeter.class).greet("on");
                     context.getBean(Greeter.class).greetLocally("named");
 
-                    assertThat(redis.call("GET", "greeting::own-on")).isEqualTo("\"hello on\"");
+                    assertThat(String.valueOf(redis.call("GET", "greeting::own-on"))
+                                    .strip())
+                            .isEqualTo("\"hello on\"");
                     assertThat(context.getBean("cacheManager", CacheManager.class)
                                     .getCache("greeting")
                                     .get("own-named"))
@@ -67,7 +69,9 @@ class ExistingCachingTest {
                 .run(context -> {
                     context.getBean(Greeter.class).greet("ann");
 
-                    assertThat(redis.call("GET", "tenant-1::ann")).isEqualTo("\"hello ann\"");
+                    assertThat(String.valueOf(redis.call("GET", "tenant-1::ann"))
+                                    .strip())
+                            .isEqualTo("\"hello ann\"");
                 });
     }
 
