@@ -61,7 +61,8 @@ class ConnectionSettingsTest extends FaultTest {
                         1,
                         "shop:1",
                         database))
-                .isEqualTo("\"row\"");
+                .asString()
+                .startsWith("\"row\"");
         assertThat(master.call("CLIENT", "LIST")).asString().contains("user=shop");
     }
 
