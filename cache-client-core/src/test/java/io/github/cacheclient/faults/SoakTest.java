@@ -88,7 +88,7 @@ class SoakTest extends FaultTest {
             fault.end.run();
             HistoryUnderFaultsTest.assertFreshOnceReplayed(run, apps, Deployment.of(redis));
             child.order("count-wrong", "0");
-            child.order("cache", "cached");
+            child.order("await-replay", "replayed");
             samples.add(sample());
             System.out.println(
                     "soak: " + fault.name + ", " + run.reads() + " reads, " + samples.get(samples.size() - 1));
