@@ -3,11 +3,10 @@
 if redis.call('GET', KEYS[2]) ~= ARGV[1] then
   return 0
 end
-if KEYS[1] ~= KEYS[2] then
-  redis.call('DEL', KEYS[2])
-  if redis.call('EXISTS', KEYS[1]) == 1 then
-    return 0
-  end
+-- Out of memory, Redis refuses SET unless the script has written already. So a rebuild can replace a stale value.
+redis.call('DEL', KEYS[2])
+if KEYS[1] ~= KEYS[2] and redis.call('EXISTS', KEYS[1]) == 1 then
+  return 0
 end
 if ARGV[3] == '0' then
   redis.call('SET', KEYS[1], ARGV[2])

@@ -89,7 +89,7 @@ class FilterTest extends OnRedis {
         redis.call("CONFIG", "RESETSTAT");
 
         assertThat(shops.get(1L, OnRedis::never)).isNotNull();
-        assertThat(redis.calls("evalsha") + redis.calls("eval")).isZero();
+        assertThat(redis.calls("getrange")).isZero();
     }
 
     @Test

@@ -134,8 +134,8 @@ class LoadingTest extends OnRedis {
         Call<Shop> late = start(() -> shops(client).get(1L, id -> gate.passAndThrow(new IllegalStateException())));
         gate.awaitArrivals(1);
         redis.call("SET", KEY, FOREIGN_LEASE);
-        long renewals = redis.calls("evalsha");
-        until(() -> redis.calls("evalsha") > renewals + 1);
+        long renewals = redis.calls("get");
+        until(() -> redis.calls("get") > renewals + 1);
         gate.open();
 
         assertThat(late.failure()).isInstanceOf(IllegalStateException.class);

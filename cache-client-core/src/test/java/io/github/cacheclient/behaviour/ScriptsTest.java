@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.internal.redis.Script;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.ClassPathResource;
 
 /** A driver or a proxy that loses a reply may send the script again. */
@@ -23,54 +26,55 @@ class ScriptsTest extends OnRedis {
     /** One call, with the keys before it and after it. A space is the byte 0x20, and setting its last bit gives '!'. */
     private record Case(Map<String, String> before, List<String> keys, List<Object> args, Map<String, String> after) {}
 
-    private static List<Case> casesOf(Script script) {
+    private static List<Case> casesOf(String script) {
         Map<String, String> leased = Map.of("a", "token");
         Map<String, String> filled = Map.of("a", "value");
         List<String> a = List.of("a");
         List<String> aa = List.of("a", "a");
         List<String> ab = List.of("a", "b");
         return switch (script) {
-            case STORE ->
+            case "STORE" ->
                 List.of(
                         new Case(leased, aa, List.of("token", "value", TTL), filled),
                         new Case(Map.of("b", "token"), ab, List.of("token", "value", 0), filled),
                         new Case(Map.of("a", "value", "b", "token"), ab, List.of("token", "late", TTL), filled));
-            case PUT ->
+            case "PUT" ->
                 List.of(
                         new Case(leased, aa, List.of("value", TTL, FAR_DEADLINE), filled),
                         new Case(Map.of("b", "token"), ab, List.of("value", 0, FAR_DEADLINE), filled),
                         new Case(leased, aa, List.of("late", TTL, 1), leased));
-            case EVICT -> List.of(new Case(Map.of("a", "value", "b", "token"), ab, List.of(), Map.of()));
-            case DELETE_IF ->
+            case "EVICT" -> List.of(new Case(Map.of("a", "value", "b", "token"), ab, List.of(), Map.of()));
+            case "DELETE_IF" ->
                 List.of(new Case(leased, a, List.of("token"), Map.of()), new Case(filled, a, List.of("token"), filled));
-            case EXPIRE_IF ->
+            case "EXPIRE_IF" ->
                 List.of(
                         new Case(leased, a, List.of("token", TTL), leased),
                         new Case(filled, a, List.of("token", 0), filled));
-            case CALL -> List.of(new Case(Map.of(), a, List.of("SET", "a", "token", "NX", "PX", TTL), leased));
-            case FILTER_CHECK -> {
+            case "HEARTBEAT" -> List.of(new Case(Map.of(), a, List.of("nonce"), Map.of()));
+            case "FILTER_CHECK" -> {
                 Map<String, String> filter = Map.of("a", "h0000000000000002 ");
                 yield List.of(new Case(filter, a, List.of("h", 1, 143), filter));
             }
-            case FILTER_ADD ->
+            case "FILTER_ADD" ->
                 List.of(
                         new Case(Map.of("a", "h ", "b", "h "), ab, List.of("h", 15), Map.of("a", "h!", "b", "h!")),
                         new Case(Map.of("a", "x ", "b", "x "), ab, List.of("h", 15), Map.of()));
-            case FILTER_UPLOAD ->
+            case "FILTER_UPLOAD" ->
                 List.of(
                         new Case(Map.of(), a, List.of(0, "value", TTL), filled),
                         new Case(Map.of("a", "val"), a, List.of(3, "ue", TTL), filled));
-            case FILTER_SWAP ->
+            case "FILTER_SWAP" ->
                 List.of(new Case(
                         Map.of("a", "old", "b", "h! ", "c", "  !"),
                         List.of("a", "b", "c"),
                         List.of("h", 3, TTL),
                         Map.of("a", "h!!")));
+            default -> throw new IllegalArgumentException("Add the cases of " + script);
         };
     }
 
-    private static void run(Script script, Case call) throws IOException {
-        String path = "io/github/cacheclient/lua/" + script.name().toLowerCase(Locale.ROOT) + ".lua";
+    private static void run(String script, Case call) throws IOException {
+        String path = "io/github/cacheclient/lua/" + script.toLowerCase(Locale.ROOT) + ".lua";
         try (var source = new ClassPathResource(path).getInputStream()) {
             List<Object> command = new ArrayList<>(
                     List.of("EVAL", new String(source.readAllBytes(), StandardCharsets.UTF_8), call.keys.size()));
@@ -78,6 +82,20 @@ class ScriptsTest extends OnRedis {
             command.addAll(call.args);
             redis.call(command.toArray());
         }
+    }
+
+    private static Stream<String> scripts() {
+        return Stream.of(Script.class.getFields())
+                .filter(field -> field.getType() == Script.class)
+                .map(Field::getName);
+    }
+
+    @ParameterizedTest
+    @MethodSource("scripts")
+    void namesItsCommandsAndKeysByLiterals(String name) throws Exception {
+        String code = ((Script) Script.class.getField(name).get(null)).source.replaceAll("--.*", "");
+
+        assertThat(code).doesNotContainPattern("call\\((?!'[A-Z]+')").doesNotContainPattern("KEYS(?!\\[\\d])");
     }
 
     private static void fillRedis(Map<String, String> contents) {
@@ -92,8 +110,8 @@ class ScriptsTest extends OnRedis {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aSecondRunChangesNothing(Script script) throws IOException {
+    @MethodSource("scripts")
+    void aSecondRunChangesNothing(String script) throws IOException {
         for (Case call : casesOf(script)) {
             fillRedis(call.before);
             run(script, call);
@@ -111,8 +129,8 @@ class ScriptsTest extends OnRedis {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"STORE", "DELETE_IF", "EXPIRE_IF", "FILTER_ADD", "FILTER_SWAP"})
-    void aSecondRunDoesNotUndoADeleteThatCameBetween(Script script) throws IOException {
+    @ValueSource(strings = {"STORE", "DELETE_IF", "EXPIRE_IF", "FILTER_ADD", "FILTER_SWAP"})
+    void aSecondRunDoesNotUndoADeleteThatCameBetween(String script) throws IOException {
         for (Case call : casesOf(script)) {
             fillRedis(call.before);
             run(script, call);
@@ -125,11 +143,11 @@ class ScriptsTest extends OnRedis {
 
     @Test
     void aSecondReleaseLeavesTheNextOwnersLease() throws IOException {
-        Case release = casesOf(Script.DELETE_IF).get(0);
+        Case release = casesOf("DELETE_IF").get(0);
         fillRedis(release.before);
-        run(Script.DELETE_IF, release);
+        run("DELETE_IF", release);
         redis.call("SET", "a", "next token");
-        run(Script.DELETE_IF, release);
+        run("DELETE_IF", release);
 
         assertThat(stored("a")).isEqualTo("next token");
     }

@@ -106,7 +106,7 @@ class StampedeTest extends OnRedis {
         Call<Shop> borrower = start(() -> shops(client).get(1L, id -> gate.passAndThrow(failure)));
         gate.awaitArrivals(1);
         start(() -> shops(client).get(2L, db.heldAt(gate)));
-        until(() -> redis.calls("evalsha") + redis.calls("eval") >= 3);
+        until(() -> redis.calls("pexpire") >= 3);
         gate.open();
 
         assertThat(borrower.failure()).isSameAs(failure);

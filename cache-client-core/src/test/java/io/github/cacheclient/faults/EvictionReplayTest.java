@@ -55,14 +55,18 @@ class EvictionReplayTest extends FaultTest {
 
     @Test
     void doesNotReadARegionWhoseClearIsStillQueued() {
-        App app = app(redis.port(), PATIENT);
+        // Jedis has several connections, so a read can pass the replay that is held.
+        App app = app(Driver.JEDIS, at(network.port()), PATIENT);
         app.cache(1, "old");
+        network.loseReply("shop:*");
+        Trap replay = network.holdRequest("shop:*");
 
-        refuseEvictions();
         app.texts.clear();
+        replay.awaitSprung();
 
         assertThat(app.read(1, "new")).isEqualTo("new");
         assertThat(redis.call("GET", "shop:1")).asString().startsWith("\"old\"");
+        replay.release();
     }
 
     @Test
@@ -190,8 +194,8 @@ class EvictionReplayTest extends FaultTest {
         late.release();
         late.awaitAnswered();
 
+        assertThat(redis.calls("strlen")).isGreaterThanOrEqualTo(2);
         // Counted, since an eviction behind it on the same connection would hide the write.
-        assertThat(redis.calls("time")).isOne();
         assertThat(redis.calls("set")).isZero();
     }
 
@@ -248,7 +252,8 @@ class EvictionReplayTest extends FaultTest {
         redis.call("ACL", "SETUSER", "default", "+@all");
     }
 
+    /** Evictions fail while the heartbeat's DEL works, so that only the queue keeps a key from being read. */
     private void refuseEvictions() {
-        redis.call("ACL", "SETUSER", "default", "-del", "-unlink");
+        redis.call("ACL", "SETUSER", "default", "-strlen");
     }
 }

@@ -146,8 +146,7 @@ class OutageTest extends FaultTest {
 
         app.awaitReplayed();
         assertThat(redis.calls("get")).isLessThanOrEqualTo(1);
-        assertThat(redis.calls("set") + redis.calls("evalsha") + redis.calls("eval"))
-                .isZero();
+        assertThat(redis.calls("set")).isZero();
     }
 
     @ParameterizedTest
@@ -191,7 +190,7 @@ class OutageTest extends FaultTest {
 
     @ParameterizedTest
     @EnumSource
-    void servesHitsFromAReadOnlyServerButNotTheKeysItCannotEvict(Driver driver) {
+    void replaysTheEvictionsThatAReadOnlyServerRefused(Driver driver) {
         App app = app(driver, at(redis.port()), PATIENT);
         app.cache(1, "cached");
         app.cache(2, "old");
@@ -201,7 +200,7 @@ class OutageTest extends FaultTest {
         redis.call("REPLICAOF", absent.host(), absent.port());
         app.texts.evict(2);
 
-        assertThat(app.read(1, "loaded")).isEqualTo("cached");
+        assertThat(app.read(1, "loaded")).isEqualTo("loaded");
         assertThat(app.read(2, "new")).isEqualTo("new");
         assertThat(app.read(3, "loaded")).isEqualTo("loaded");
         redis.call("REPLICAOF", "NO", "ONE");

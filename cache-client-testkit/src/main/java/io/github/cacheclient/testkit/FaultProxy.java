@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback TCP proxy in front of one server, which misbehaves as networks do. */
@@ -24,6 +26,8 @@ public final class FaultProxy implements AutoCloseable {
     private final AtomicInteger accepted = new AtomicInteger();
     private volatile RedisServer target;
     private volatile long delayMillis;
+    private volatile long bitsPerSecond = Long.MAX_VALUE;
+    private volatile @Nullable UnaryOperator<String> rewrite;
     private boolean blackHole;
 
     private FaultProxy(RedisServer target) {
@@ -63,10 +67,21 @@ public final class FaultProxy implements AutoCloseable {
         delayMillis = delay.toMillis();
     }
 
-    /** Ends the delay, disarms the traps that have not sprung, and lets new connections through. */
+    /** Lets no more than this pass in each direction of each connection. */
+    public void throttle(long bitsPerSecond) {
+        this.bitsPerSecond = bitsPerSecond;
+    }
+
+    /** Passes what the server sends through {@code change}, a piece at a time, with a character for each byte. */
+    public void rewriteReplies(UnaryOperator<String> change) {
+        rewrite = change;
+    }
+
+    /** Ends the delay and the rewriting, disarms the traps that have not sprung, and lets new connections through. */
     public synchronized void heal() {
         blackHole = false;
         delayMillis = 0;
+        rewrite = null;
         armed.clear();
     }
 
@@ -157,7 +172,7 @@ public final class FaultProxy implements AutoCloseable {
                 for (int size; (size = readRequest(buffer)) > 0; ) {
                     if (!dead) {
                         checkTraps(buffer, size);
-                        server.getOutputStream().write(buffer, 0, size);
+                        pass(buffer, size, server);
                     }
                 }
                 if (!dead) {
@@ -169,6 +184,11 @@ public final class FaultProxy implements AutoCloseable {
                 // Either side going away ends the relay.
             }
             close();
+        }
+
+        private void pass(byte[] bytes, int size, Socket to) throws IOException {
+            LockSupport.parkNanos(size * 8_000_000_000L / bitsPerSecond);
+            to.getOutputStream().write(bytes, 0, size);
         }
 
         private int readRequest(byte[] buffer) {
@@ -199,8 +219,13 @@ public final class FaultProxy implements AutoCloseable {
                     if (delayMillis > 0) {
                         Thread.sleep(delayMillis);
                     }
-                    if (!dead) {
-                        client.getOutputStream().write(buffer, 0, size);
+                    UnaryOperator<String> change = rewrite;
+                    if (!dead && change != null) {
+                        byte[] changed = change.apply(new String(buffer, 0, size, ISO_8859_1))
+                                .getBytes(ISO_8859_1);
+                        pass(changed, changed.length, client);
+                    } else if (!dead) {
+                        pass(buffer, size, client);
                     }
                 }
             } catch (IOException | InterruptedException ignored) {

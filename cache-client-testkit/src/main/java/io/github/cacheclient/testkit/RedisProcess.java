@@ -3,15 +3,12 @@ package io.github.cacheclient.testkit;
 import static io.github.cacheclient.testkit.Support.unchecked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import redis.embedded.core.ExecutableProvider;
 
 /** One run of a local {@code redis-server}. */
@@ -19,7 +16,7 @@ final class RedisProcess {
     static final String CHOICE = System.getProperty("redis.server", "");
 
     /** Kills the server when the shell's input ends, which it does however this JVM dies. */
-    private static final String GUARD = "\"$@\" & exec >&- 2>&-; read _; kill -9 $!; wait";
+    static final String GUARD = "\"$@\" & exec >&- 2>&-; read _; kill -9 $!; wait";
 
     private final Process shell;
 
@@ -63,6 +60,11 @@ final class RedisProcess {
     }
 
     void kill() {
+        end(shell);
+    }
+
+    /** Ends the program that {@code shell} runs under the {@link #GUARD}. */
+    static void end(Process shell) {
         unchecked(() -> {
             shell.getOutputStream().close();
             return shell.waitFor();
@@ -78,12 +80,7 @@ final class RedisProcess {
         };
 
         private static String onPathOrEmbedded() {
-            return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-                    .map(folder -> Path.of(folder, "redis-server").toAbsolutePath())
-                    .filter(Files::isExecutable)
-                    .map(Path::toString)
-                    .findFirst()
-                    .orElseGet(Binary::embedded);
+            return Support.findProgram("redis-server").orElseGet(Binary::embedded);
         }
 
         private static String embedded() {

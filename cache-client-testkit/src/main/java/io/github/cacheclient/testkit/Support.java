@@ -1,5 +1,6 @@
 package io.github.cacheclient.testkit;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -7,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +50,16 @@ final class Support {
 
     static ServerSocket listen(int port) throws IOException {
         return new ServerSocket(port, 512, InetAddress.getAllByName(HOST)[0]);
+    }
+
+    /** Looks on the PATH, and where Debian puts daemons. */
+    static Optional<String> findProgram(String name) {
+        String folders = System.getenv().getOrDefault("PATH", "") + File.pathSeparator + "/usr/sbin";
+        return Stream.of(folders.split(File.pathSeparator))
+                .map(folder -> Path.of(folder, name).toAbsolutePath())
+                .filter(Files::isExecutable)
+                .map(Path::toString)
+                .findFirst();
     }
 
     static Path newFolder() {

@@ -67,7 +67,7 @@ public final class BloomFilter {
     /** A request whose reply is for {@link #saysAbsent}. */
     public Request check(String id) {
         Key key = key();
-        long oldest = System.currentTimeMillis() - settings.maxAge().toMillis();
+        long oldest = redis.clockMillis(key) - settings.maxAge().toMillis();
         return withOffsets(Script.FILTER_CHECK, id, key, bitmap.trustedOn(redis.serverOf(key)), oldest);
     }
 
@@ -106,7 +106,7 @@ public final class BloomFilter {
     /** Says whether the new filter was installed. */
     public boolean rebuild(Supplier<Stream<String>> allIds) {
         Key key = key();
-        String server = redis.serverOf(key);
+        String server = redis.awaitServerOf(key);
         if (server.isEmpty()) {
             log.warn(
                     "The filter {} was not rebuilt: Redis is out of reach, or withholds INFO, without which a restart that"
@@ -114,7 +114,7 @@ public final class BloomFilter {
                     key);
             return false;
         }
-        String header = bitmap.newHeader(server);
+        String header = bitmap.newHeader(server, redis.clockMillis(key));
         if (!succeeds(Request.of("SET", stagingKey(), header, "PX", STAGING_MILLIS))) {
             return false;
         }
@@ -165,10 +165,10 @@ public final class BloomFilter {
         Key key = key();
         try {
             String header = Replies.text(redis.call(Request.of("GETRANGE", key, 0, Bitmap.HEADER_BYTES - 1)));
-            if (!header.startsWith(bitmap.trustedOn(redis.serverOf(key)))) {
+            if (!header.startsWith(bitmap.trustedOn(redis.awaitServerOf(key)))) {
                 return FilterStatus.passingAll(header.isEmpty() ? State.MISSING : State.MISMATCHED, Duration.ZERO);
             }
-            Duration age = Duration.ofMillis(Math.max(0, System.currentTimeMillis() - Bitmap.builtAt(header)));
+            Duration age = Duration.ofMillis(Math.max(0, redis.clockMillis(key) - Bitmap.builtAt(header)));
             if (age.compareTo(settings.maxAge()) > 0) {
                 return FilterStatus.passingAll(State.EXPIRED, age);
             }

@@ -11,12 +11,21 @@ public final class Key {
     private static final int SHOWN_CHARS = 200;
 
     public final byte[] bytes;
+
+    /** The key that this one was put {@link Keys#beside}, and whose server must hold it; null for any other key. */
+    public final @Nullable Key anchor;
+
     private final String text;
     private int hash;
 
     Key(String text, byte[] bytes) {
+        this(text, bytes, null);
+    }
+
+    Key(String text, byte[] bytes, @Nullable Key anchor) {
         this.text = text;
         this.bytes = bytes;
+        this.anchor = anchor;
     }
 
     /** A key as Redis reported it. */

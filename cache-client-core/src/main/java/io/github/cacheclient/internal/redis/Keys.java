@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.redis;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.ClusterSlotHashUtil;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.data.redis.serializer.StringRedisSerializer;
@@ -10,6 +11,9 @@ import org.springframework.data.redis.serializer.StringRedisSerializer;
 /** Makes keys through the template's key serializer, on the calling thread: users' keys, and the client's own. */
 public final class Keys {
     private static final String OWN = "cache-client:";
+
+    /** Filled on first use, and not by a class initializer, which one stack overflow would fail for good. */
+    private static volatile int @Nullable [] tagsBySlot;
 
     private final RedisSerializer<String> serializer;
 
@@ -41,9 +45,22 @@ public final class Keys {
         return of(OWN + name);
     }
 
-    /** A key of the client's own in the Cluster slot of {@code key}, so that one script may touch both. */
+    /**
+     * The start of the client's own keys, for whoever made {@code key}. The serializer is not asked, since it may answer
+     * differently on another thread: what it put in front of that key's text, it puts in front of ours.
+     */
+    static Key ownPrefixFor(Key key) {
+        int added = Math.max(0, key.length() - Request.bytes(key.text()).length);
+        return new Key(Arrays.copyOf(key.bytes, added)).plus(OWN);
+    }
+
+    /**
+     * A key of the client's own on the server of {@code key}, so that one script may touch both. A hash tag sees to that
+     * in a Cluster. A proxy may hash in any way, so elsewhere its requests are {@link Request#routedBy routed by} the key.
+     */
     public Key beside(Key key, String kind) {
-        return own(tag(key.slot()) + ":" + kind + ":" + key.text());
+        Key own = own(tag(key.slot()) + ":" + kind + ":" + key.text());
+        return new Key(own.text(), own.bytes, key);
     }
 
     /** A SCAN pattern for the keys under {@code prefix}. */
@@ -65,23 +82,25 @@ public final class Keys {
 
     /** A hash tag, of four characters in braces, that puts a key in {@code slot}. */
     public static String tag(int slot) {
-        return "{" + Integer.toString(Tags.BY_SLOT[slot], Character.MAX_RADIX) + "}";
+        int[] tags = tagsBySlot;
+        if (tags == null) {
+            tags = findTags();
+            tagsBySlot = tags;
+        }
+        return "{" + Integer.toString(tags[slot], Character.MAX_RADIX) + "}";
     }
 
     /** For each slot, the first four-digit base-36 number that hashes to it. Instances must agree on this. */
-    private static final class Tags {
-        static final int[] BY_SLOT = new int[Key.SLOTS];
-
-        static {
-            int missing = BY_SLOT.length;
-            for (int number = Integer.parseInt("1000", Character.MAX_RADIX); missing > 0; number++) {
-                int slot =
-                        ClusterSlotHashUtil.calculateSlot(Request.bytes(Integer.toString(number, Character.MAX_RADIX)));
-                if (BY_SLOT[slot] == 0) {
-                    BY_SLOT[slot] = number;
-                    missing--;
-                }
+    private static int[] findTags() {
+        int[] tags = new int[Key.SLOTS];
+        int missing = tags.length;
+        for (int number = Integer.parseInt("1000", Character.MAX_RADIX); missing > 0; number++) {
+            int slot = ClusterSlotHashUtil.calculateSlot(Request.bytes(Integer.toString(number, Character.MAX_RADIX)));
+            if (tags[slot] == 0) {
+                tags[slot] = number;
+                missing--;
             }
         }
+        return tags;
     }
 }

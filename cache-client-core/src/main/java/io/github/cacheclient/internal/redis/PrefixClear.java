@@ -5,8 +5,8 @@ import java.util.List;
 /**
  * The removal of every string key under a prefix.
  *
- * @param patterns what to scan for, in order
- * @param spared prefixes whose keys stay
+ * @param patterns what to scan for, in order: any for side keys, and last the one for the values
+ * @param spared prefixes whose keys stay, as the client's own keys always do
  * @param alongside evictions that are queued with it when it stands in for ones that did not fit the queue
  */
 public record PrefixClear(Key prefix, List<byte[]> patterns, List<Key> spared, List<Eviction> alongside) {
@@ -21,6 +21,6 @@ public record PrefixClear(Key prefix, List<byte[]> patterns, List<Key> spared, L
     }
 
     public boolean spares(Key key) {
-        return spared.stream().anyMatch(key::startsWith);
+        return key.startsWith(Keys.ownPrefixFor(prefix)) || spared.stream().anyMatch(key::startsWith);
     }
 }

@@ -11,7 +11,11 @@ public final class RedisFailure extends RuntimeException {
 
     /** Searched for, not matched at the start: Redis 6.2 wraps a script's error in ERR, and drivers add their own. */
     private static final Pattern CODE = Pattern.compile("\\b(WRONGTYPE|WRONGPASS|NOAUTH|NOPERM|NOSCRIPT|OOM|READONLY"
-            + "|MISCONF|NOREPLICAS|LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN|MOVED|ASK)\\b");
+            + "|MISCONF|NOREPLICAS|LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN|CROSSSLOT|MOVED|ASK)\\b");
+
+    /** How Redis, its forks and its proxies say that they do not have a command. */
+    private static final Pattern NO_SUCH_COMMAND = Pattern.compile(
+            "(?i)unknown (redis )?command|unsupported|not support|not allowed|disabled|syntax error|can't run this");
 
     private final String code;
 
@@ -59,6 +63,27 @@ public final class RedisFailure extends RuntimeException {
 
     public boolean is(String errorCode) {
         return code.equals(errorCode);
+    }
+
+    /** Whether the user may run the command, but not on that key. */
+    public boolean deniesKey() {
+        return is("NOPERM") && reason().contains("to access");
+    }
+
+    /** Whether the server lacks the command or the user may not run it, so that trying again is of no use. */
+    public boolean deniesCommand() {
+        return is("NOPERM")
+                ? !deniesKey()
+                : is("ERR") && NO_SUCH_COMMAND.matcher(reason()).find();
+    }
+
+    public boolean deniesLogin() {
+        return is("NOAUTH") || is("WRONGPASS");
+    }
+
+    /** Whether the server takes no write at all for now, not even a delete. */
+    public boolean deniesWrites() {
+        return is("READONLY") || is("MISCONF") || is("NOREPLICAS");
     }
 
     public String reason() {

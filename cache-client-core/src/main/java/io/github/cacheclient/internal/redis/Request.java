@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
     public static final String GET = "GET";
 
+    public static final Request SERVER_INFO = of("INFO", "server");
+
+    /** The slowest upload that is not taken for a silent server: 2 MB a second. */
+    private static final long NANOS_PER_BYTE = 500;
+
     public final String command;
     public final @Nullable Script script;
     public final @Nullable Key key;
@@ -47,9 +52,40 @@ public final class Request {
         return new Request(GET, null, Math.max(1, expectedBytes), key);
     }
 
+    /** The same request as a script whose first key is {@code route}, so that it runs on the server of that key. */
+    public Request routedBy(Key route) {
+        Object[] parts = new Object[args.length + 1];
+        parts[0] = route;
+        System.arraycopy(args, 0, parts, 1, args.length);
+        return of(asScript().withRoutingKey(), parts);
+    }
+
+    /** The script that does what this request does, given the same arguments. */
+    public Script asScript() {
+        return script != null ? script : Script.calling(command, key != null, args.length);
+    }
+
+    public ReplyShape replyShape() {
+        return script != null ? script.replyShape : ReplyShape.of(command);
+    }
+
+    /** How much longer than the timeout its reply may take, because its own bytes must reach Redis first. */
+    public long uploadNanos() {
+        return shareable ? 0 : uploadNanos(weight);
+    }
+
+    public static long uploadNanos(int bytes) {
+        return bytes * NANOS_PER_BYTE;
+    }
+
+    /** Whether deleting its two keys does all that it must. A filter that is gone lets every id through. */
+    public boolean isRemoval() {
+        return script == Script.EVICT || script == Script.FILTER_ADD;
+    }
+
     /** Whether it does the same to two keys, and may do so to the second and then to the first. */
     public boolean isDivisible() {
-        return (script == Script.EVICT || script == Script.FILTER_ADD) && !Arrays.equals(args[0], args[1]);
+        return isRemoval() && !Arrays.equals(args[0], args[1]);
     }
 
     /** A divisible request for one of its keys. */
@@ -57,6 +93,12 @@ public final class Request {
         Object[] parts = Arrays.copyOf(args, args.length, Object[].class);
         Arrays.fill(parts, 0, 2, new Key(args[keyIndex]));
         return new Request(command, script, 0, parts);
+    }
+
+    /** Names the command and the key, and never a value. */
+    @Override
+    public String toString() {
+        return (script == null ? command : script.toString()) + (key == null ? "" : " on key " + key);
     }
 
     public static byte[] bytes(Object part) {

@@ -3,38 +3,92 @@ package io.github.cacheclient.internal.redis;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Locale;
-import org.apache.commons.codec.digest.DigestUtils;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 
 /**
- * The Lua scripts, each documented in its file. All but {@link #CALL} return an integer. They name keys only as literal
- * {@code KEYS[n]}, which some proxies require, and have no shebang, which fails on Redis 6.2 and out of memory.
+ * A Lua script. Each of the constants is documented in its file.
+ *
+ * <p>Scripts name commands by literals and keys by literal {@code KEYS[n]}, which some proxies require. They have no
+ * shebang, which fails on Redis 6.2 and out of memory.
  */
-public enum Script {
-    STORE(2),
-    PUT(2),
-    EVICT(2),
-    DELETE_IF(1),
-    EXPIRE_IF(1),
-    CALL(1),
-    FILTER_CHECK(1),
-    FILTER_ADD(2),
-    FILTER_UPLOAD(1),
-    FILTER_SWAP(3);
+public final class Script {
+    public static final Script STORE = read("store", 2, ReplyShape.NUMBER);
+    public static final Script PUT = read("put", 2, ReplyShape.NUMBER);
+    public static final Script EVICT = read("evict", 2, ReplyShape.NUMBER);
+    public static final Script DELETE_IF = read("delete_if", 1, ReplyShape.NUMBER);
+    public static final Script EXPIRE_IF = read("expire_if", 1, ReplyShape.NUMBER);
+    public static final Script HEARTBEAT = read("heartbeat", 1, ReplyShape.TEXT);
+    public static final Script FILTER_CHECK = read("filter_check", 1, ReplyShape.NUMBER);
+    public static final Script FILTER_ADD = read("filter_add", 2, ReplyShape.NUMBER);
+    public static final Script FILTER_UPLOAD = read("filter_upload", 1, ReplyShape.NUMBER);
+    public static final Script FILTER_SWAP = read("filter_swap", 3, ReplyShape.NUMBER);
+
+    private static final Pattern KEY = Pattern.compile("KEYS\\[(\\d+)]");
+
+    /** The scripts of {@link #calling}, of which there is one for each form of a command that the client uses. */
+    private static final Map<String, Script> CALLS = new ConcurrentHashMap<>();
 
     public final int keyCount;
     public final String source;
     public final String sha;
+    public final ReplyShape replyShape;
+    private final String name;
+    private volatile @Nullable Script withRoutingKey;
 
-    Script(int keyCount) {
-        String path = "io/github/cacheclient/lua/" + name().toLowerCase(Locale.ROOT) + ".lua";
+    private Script(String name, int keyCount, ReplyShape replyShape, String source) {
+        this.name = name;
+        this.keyCount = keyCount;
+        this.replyShape = replyShape;
+        this.source = source;
+        try {
+            this.sha =
+                    HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(Request.bytes(source)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Script read(String name, int keyCount, ReplyShape replyShape) {
+        String path = "io/github/cacheclient/lua/" + name + ".lua";
         try (InputStream file = new ClassPathResource(path, Script.class.getClassLoader()).getInputStream()) {
-            this.source = Replies.text(file.readAllBytes());
+            return new Script("the script " + name + ".lua", keyCount, replyShape, Replies.text(file.readAllBytes()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        this.keyCount = keyCount;
-        this.sha = DigestUtils.sha1Hex(source);
+    }
+
+    /** The script that runs one command with {@code argumentCount} arguments, the first of which may be a key. */
+    static Script calling(String command, boolean hasKey, int argumentCount) {
+        int keyCount = hasKey ? 1 : 0;
+        StringBuilder call = new StringBuilder("return redis.call('" + command + (hasKey ? "', KEYS[1]" : "'"));
+        for (int argument = 1; argument <= argumentCount - keyCount; argument++) {
+            call.append(", ARGV[").append(argument).append(']');
+        }
+        return CALLS.computeIfAbsent(
+                call + ")", source -> new Script(command, keyCount, ReplyShape.of(command), source));
+    }
+
+    /** The same script with one more key in front of its own, which only decides where it runs. */
+    Script withRoutingKey() {
+        Script routed = withRoutingKey;
+        if (routed == null) {
+            String shifted =
+                    KEY.matcher(source).replaceAll(key -> "KEYS[" + (Integer.parseInt(key.group(1)) + 1) + "]");
+            routed = new Script(name, keyCount + 1, replyShape, shifted);
+            withRoutingKey = routed;
+        }
+        return routed;
+    }
+
+    @Override
+    public String toString() {
+        return name;
     }
 }

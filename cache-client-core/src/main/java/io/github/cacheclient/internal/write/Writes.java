@@ -144,6 +144,9 @@ public final class Writes {
     /** Clears the keys under {@code prefix}, and counts them. The scan blocks, and runs on {@code scans}. */
     public CompletableFuture<Long> clear(String prefix, @Nullable TransactionBuffer transaction, Executor scans) {
         PrefixClear clear = clearOf(prefix);
+        if (transaction != null) {
+            redis.evictions().requireScan(clear.prefix());
+        }
         return !enabled || (transaction != null && transaction.defer(clear))
                 ? CompletableFuture.completedFuture(0L)
                 : CompletableFuture.supplyAsync(() -> invalidator.clear(clear), scans);

@@ -10,10 +10,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.data.redis.connection.RedisClusterConnection;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.ReturnType;
@@ -21,15 +26,24 @@ import org.springframework.data.redis.connection.ReturnType;
 /**
  * Runs calls on worker threads, on connections borrowed from the factory. So a caller waits only for our timeout, and
  * its transaction never captures a command.
+ *
+ * <p>Jedis outside a Cluster takes any command as it is. With other drivers, what a read or an eviction needs goes
+ * through Spring's typed methods, and the rest through a script, which every driver routes by its key.
  */
 final class TemplateConnection implements Connection {
     /** Half of the default Jedis pool, which the application shares. */
     static final int DEPTH = 4;
 
+    /** So many keys miss a shard with a fifth of the keys once in a million times. */
+    private static final int SHARD_PROBES = 64;
+
+    private static final long HEAP_PAUSE_NANOS = 10_000_000;
+
     private final RedisConnectionFactory factory;
     private final Executor workers;
     private final Supplier<Key> keyOnThisNode;
     private volatile boolean open = true;
+    private volatile @Nullable Boolean sharded;
 
     TemplateConnection(RedisConnectionFactory factory, Executor workers, Supplier<Key> keyOnThisNode) {
         this.factory = factory;
@@ -52,7 +66,7 @@ final class TemplateConnection implements Connection {
             for (; finished < calls.size() && open; finished++) {
                 run(connection, calls.get(finished));
             }
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             open = false;
             // Only the class: drivers quote a command's arguments in their messages.
             String why = NestedExceptionUtils.getMostSpecificCause(e).getClass().getName();
@@ -67,7 +81,7 @@ final class TemplateConnection implements Connection {
     private void run(RedisConnection connection, Call call) {
         Object reply;
         try {
-            reply = execute(connection, call.request());
+            reply = normalized(execute(connection, call.request()));
         } catch (RuntimeException e) {
             RedisFailure refusal = refusal(e);
             if (refusal == null) {
@@ -75,33 +89,97 @@ final class TemplateConnection implements Connection {
             }
             call.done().accept(null, refusal);
             return;
+        } catch (Error e) {
+            open = false;
+            keepOutOfThePool(connection);
+            throw e;
         }
         call.done().accept(reply, null);
     }
 
+    /** Jedis would lend a connection with half a reply unread to its next user, who may be the application. */
+    private static void keepOutOfThePool(RedisConnection connection) {
+        while (true) {
+            try {
+                if (isPlainJedis(connection)) {
+                    Object socket = PropertyAccessorFactory.forBeanPropertyAccess(connection.getNativeConnection())
+                            .getPropertyValue("client");
+                    new DirectFieldAccessor(Objects.requireNonNull(socket)).setPropertyValue("broken", true);
+                }
+                return;
+            } catch (OutOfMemoryError stillFull) {
+                LockSupport.parkNanos(HEAP_PAUSE_NANOS);
+            }
+        }
+    }
+
+    private static boolean isPlainJedis(RedisConnection connection) {
+        return connection.getClass().getSimpleName().equals("JedisConnection");
+    }
+
     private @Nullable Object execute(RedisConnection connection, Request request) {
+        byte[][] args = request.args;
         if (request.script != null) {
-            return eval(connection, request.script, ReturnType.INTEGER, request.args);
+            return eval(connection, request);
+        }
+        if (isPlainJedis(connection)) {
+            return connection.execute(request.command, args);
         }
         return switch (request.command) {
-            case Request.GET -> connection.stringCommands().get(request.args[0]);
-            case "MGET" -> connection.stringCommands().mGet(request.args);
-            default -> {
-                Key key = request.key == null ? keyOnThisNode.get() : request.key;
-                byte[][] parts = joined(key.bytes, Request.bytes(request.command), request.args);
-                List<?> wrapped = Replies.list(eval(connection, Script.CALL, ReturnType.MULTI, parts));
-                yield wrapped.isEmpty() ? null : normalized(wrapped.get(0));
-            }
+            case Request.GET -> connection.stringCommands().get(args[0]);
+            case "MGET" -> connection.stringCommands().mGet(args);
+            case "STRLEN" -> connection.stringCommands().strLen(args[0]);
+            case "DEL" -> connection.keyCommands().del(args);
+            default -> eval(connection, request.key != null ? request : toThisNode(connection, request));
         };
     }
 
-    private static @Nullable Object eval(RedisConnection connection, Script script, ReturnType type, byte[][] parts) {
-        byte[] source = Request.bytes(script.source);
-        if (connection.getClass().getSimpleName().equals("JedisConnection")) {
-            // Jedis 3's own eval has no timeout, so a dead connection would never go back to the application's pool.
-            return connection.execute("EVAL", joined(source, Request.bytes(script.keyCount), parts));
+    /** A script reaches one shard of a proxy, whose answer to INFO or SCAN must not pass for that of the whole. */
+    private Request toThisNode(RedisConnection connection, Request keyless) {
+        Key key = keyOnThisNode.get();
+        if (!(connection instanceof RedisClusterConnection) && isSharded(connection, key)) {
+            throw RedisFailure.refusal("ERR unsupported by a proxy that spreads keys over several servers");
         }
-        return connection.scriptingCommands().eval(source, type, script.keyCount, parts);
+        return keyless.routedBy(key);
+    }
+
+    /** Asks by script, because a proxy may hang up on INFO itself, and the application shares this connection. */
+    private boolean isSharded(RedisConnection connection, Key key) {
+        Boolean known = sharded;
+        if (known == null) {
+            try {
+                known = IntStream.range(0, SHARD_PROBES)
+                                .mapToObj(probe -> Request.SERVER_INFO.routedBy(key.plus(":" + probe * 7919)))
+                                .map(info -> Replies.runId(normalized(eval(connection, info))))
+                                .distinct()
+                                .limit(2)
+                                .count()
+                        > 1;
+            } catch (RuntimeException e) {
+                RedisFailure refusal = refusal(e);
+                if (refusal == null || !refusal.deniesCommand()) {
+                    throw e;
+                }
+                known = false;
+            }
+            sharded = known;
+        }
+        return known;
+    }
+
+    private static @Nullable Object eval(RedisConnection connection, Request request) {
+        Script script = request.asScript();
+        byte[] source = Request.bytes(script.source);
+        if (isPlainJedis(connection)) {
+            // Jedis 3's own eval has no timeout, so a dead connection would never go back to the application's pool.
+            return connection.execute("EVAL", joined(source, Request.bytes(script.keyCount), request.args));
+        }
+        ReturnType type = switch (script.replyShape) {
+            case NUMBER -> ReturnType.INTEGER;
+            case LIST -> ReturnType.MULTI;
+            case TEXT, ANY -> ReturnType.VALUE;
+        };
+        return connection.scriptingCommands().eval(source, type, script.keyCount, request.args);
     }
 
     private static byte[][] joined(byte[] first, byte[] second, byte[][] rest) {
@@ -129,13 +207,12 @@ final class TemplateConnection implements Connection {
     }
 
     /** The error that Redis answered with, or null if {@code thrown} is a failure to reach it. */
-    private static @Nullable RedisFailure refusal(RuntimeException thrown) {
-        String message =
-                String.valueOf(NestedExceptionUtils.getMostSpecificCause(thrown).getMessage());
-        String code = RedisFailure.codeIn(message.split("params:", 2)[0]);
-        return code != null
-                ? RedisFailure.refusal(code)
-                : message.startsWith("ERR") ? RedisFailure.refusal("ERR") : null;
+    private static @Nullable RedisFailure refusal(Throwable thrown) {
+        // Redisson adds the channel and the arguments to the server's words.
+        String message = String.valueOf(
+                        NestedExceptionUtils.getMostSpecificCause(thrown).getMessage())
+                .split("channel:|params:", 2)[0];
+        return RedisFailure.codeIn(message) != null || message.startsWith("ERR") ? RedisFailure.refusal(message) : null;
     }
 
     private static void fail(List<Call> calls, RedisFailure failure) {

@@ -15,25 +15,25 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class EvictionQueue {
     private static final int MAX_KEYS = 100_000;
-    private static final int MAX_SWEEPS = 1_000;
+    private static final int MAX_CLEARS = 1_000;
 
     final Map<Key, Queued> keys = new ConcurrentHashMap<>();
-    final Map<Key, QueuedSweep> sweeps = new ConcurrentHashMap<>();
+    final Map<Key, QueuedClear> clears = new ConcurrentHashMap<>();
 
     boolean holds(Key key) {
         if (!keys.isEmpty() && keys.containsKey(key)) {
             return true;
         }
-        return !sweeps.isEmpty()
-                && sweeps.values().stream()
-                        .anyMatch(queued -> queued.sweep.covers(key) && queued.slots.get(key.slot()));
+        return !clears.isEmpty()
+                && clears.values().stream()
+                        .anyMatch(queued -> queued.clear.covers(key) && queued.slots.get(key.slot()));
     }
 
     boolean isEmpty() {
-        return keys.isEmpty() && sweeps.isEmpty();
+        return keys.isEmpty() && clears.isEmpty();
     }
 
-    /** Queues an eviction; past the limit, a sweep of its prefix and slot. */
+    /** Queues an eviction; past the limit, a clear of its prefix and slot. */
     void add(Eviction eviction) {
         Key key = eviction.key();
         if (keys.size() < MAX_KEYS || keys.containsKey(key)) {
@@ -62,22 +62,22 @@ final class EvictionQueue {
         }
     }
 
-    void add(PrefixClear sweep, BitSet slots) {
-        if (sweeps.size() >= MAX_SWEEPS && !sweeps.containsKey(sweep.prefix())) {
-            throw full(sweep.prefix());
+    void add(PrefixClear clear, BitSet slots) {
+        if (clears.size() >= MAX_CLEARS && !clears.containsKey(clear.prefix())) {
+            throw full(clear.prefix());
         }
-        addRegardless(sweep, slots);
+        addRegardless(clear, slots);
     }
 
-    void addRegardless(PrefixClear sweep, BitSet slots) {
-        sweeps.compute(sweep.prefix(), (prefix, earlier) -> {
+    void addRegardless(PrefixClear clear, BitSet slots) {
+        clears.compute(clear.prefix(), (prefix, earlier) -> {
             BitSet all = (BitSet) slots.clone();
             if (earlier == null) {
-                return new QueuedSweep(sweep, all);
+                return new QueuedClear(clear, all);
             }
             all.or(earlier.slots);
             // The earlier one knew fewer nested regions, so it spares less.
-            return new QueuedSweep(earlier.sweep, all);
+            return new QueuedClear(earlier.clear, all);
         });
     }
 
@@ -89,7 +89,7 @@ final class EvictionQueue {
 
     private CacheOverloadException full(Key key) {
         return new CacheOverloadException("Redis is out of reach with " + keys.size() + " evictions and "
-                + sweeps.size() + " clears queued, so " + key + " may keep its old value: try again later, or name its"
+                + clears.size() + " clears queued, so " + key + " may keep its old value: try again later, or name its"
                 + " prefix as a region, whose evictions then merge into one clear");
     }
 
@@ -110,12 +110,12 @@ final class EvictionQueue {
     }
 
     /** Compared by identity too. Its slots never change. */
-    static final class QueuedSweep {
-        final PrefixClear sweep;
+    static final class QueuedClear {
+        final PrefixClear clear;
         final BitSet slots;
 
-        QueuedSweep(PrefixClear sweep, BitSet slots) {
-            this.sweep = sweep;
+        QueuedClear(PrefixClear clear, BitSet slots) {
+            this.clear = clear;
             this.slots = slots;
         }
     }

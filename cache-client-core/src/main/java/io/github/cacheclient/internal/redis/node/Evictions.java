@@ -24,18 +24,20 @@ public final class Evictions {
     private static final int CHUNK = 1_000;
     private static final long RETRY_NANOS = Duration.ofMillis(200).toNanos();
 
-    final EvictionQueue backlog = new EvictionQueue();
+    final EvictionQueue queue = new EvictionQueue();
+
+    final Fallbacks fallbacks = new Fallbacks();
 
     private final Router router;
     private final Threads threads;
-    private final PrefixScanner sweeper;
+    private final PrefixScanner scanner;
     private final AtomicBoolean replaying = new AtomicBoolean();
     private volatile long nextReplay = System.nanoTime();
 
     Evictions(Router router, Threads threads) {
         this.router = router;
         this.threads = threads;
-        this.sweeper = new PrefixScanner(router, backlog);
+        this.scanner = new PrefixScanner(router, queue);
     }
 
     /**
@@ -43,26 +45,43 @@ public final class Evictions {
      * {@link CacheClientException}: the key holds another type, or the queue is full.
      */
     CompletableFuture<@Nullable Void> apply(Eviction eviction) {
-        remember(eviction);
-        return submit(eviction).handle((reply, failure) -> {
-            if (failure != null && Futures.cause(failure) instanceof CacheClientException wrongType) {
-                throw wrongType;
-            }
-            if (failure != null) {
-                backlog.add(eviction);
-            }
-            return null;
-        });
+        Fallbacks.Fallback queueing = fallbacks.arm(() -> queue.addRegardless(eviction));
+        try {
+            remember(eviction);
+            return submit(eviction).handle((reply, failure) -> {
+                try {
+                    settle(eviction, failure);
+                } catch (Error cutShort) {
+                    queueing.failed = true;
+                    throw cutShort;
+                } finally {
+                    queueing.cancelled = !queueing.failed;
+                }
+                return null;
+            });
+        } catch (Throwable cutShort) {
+            queueing.failed = true;
+            throw cutShort;
+        }
+    }
+
+    private void settle(Eviction eviction, @Nullable Throwable failure) {
+        if (failure != null && Futures.cause(failure) instanceof CacheClientException wrongType) {
+            throw wrongType;
+        }
+        if (failure != null) {
+            queue.add(eviction);
+        }
     }
 
     /** Queues an eviction without trying it first, for a caller that has already waited for Redis in vain. */
     public void queue(Eviction eviction) {
-        backlog.add(eviction);
+        queue.add(eviction);
     }
 
     /** Queues a request that frees {@code key} sooner than its TTL would. */
     public void tidy(Key key, Request request) {
-        backlog.addIfRoom(new Eviction(key, List.of(request), () -> null));
+        queue.addIfRoom(new Eviction(key, List.of(request), () -> null));
     }
 
     /** Notes that a write is about to be sent, which {@code eviction} must follow if its master is then replaced. */
@@ -70,37 +89,95 @@ public final class Evictions {
         for (Request request : eviction.requests()) {
             Node node = router.route(request.key);
             if (node != null && !node.isDown()) {
-                node.recent.add(() -> backlog.addRegardless(eviction));
+                node.recent.add(() -> queue.addRegardless(eviction));
             }
         }
     }
 
-    /** Sweeps the masters in reach, queues the rest, and counts the keys removed. */
-    public long clear(PrefixClear sweep) {
-        BitSet slots = EvictionQueue.allSlots();
-        long removed = sweeper.sweep(sweep, slots);
-        if (!slots.isEmpty()) {
-            backlog.add(sweep, slots);
+    /**
+     * Clears the masters in reach, queues the rest, and counts the keys removed.
+     *
+     * @throws CacheClientException if a master cannot scan; nothing is queued then
+     */
+    public long clear(PrefixClear clear) {
+        Fallbacks.Fallback queueing = fallbacks.arm(() -> queue.addRegardless(clear, EvictionQueue.allSlots()));
+        try {
+            // A scan takes as long as it takes, and this thread sees it through.
+            queueing.dueAt = System.nanoTime() + Long.MAX_VALUE / 2;
+            BitSet slots = EvictionQueue.allSlots();
+            long removed = scanner.clear(clear, slots);
+            if (!slots.isEmpty()) {
+                requireScan(clear.prefix());
+                queue.add(clear, slots);
+            }
+            return removed;
+        } catch (Error cutShort) {
+            queueing.failed = true;
+            throw cutShort;
+        } finally {
+            queueing.cancelled = !queueing.failed;
         }
-        return removed;
+    }
+
+    /**
+     * Checks, without asking Redis, that {@code prefix} can be cleared.
+     *
+     * @throws CacheClientException if a master is known not to scan
+     */
+    public void requireScan(Key prefix) {
+        for (Node node : router.nodes()) {
+            RedisFailure refusal = node.refusals.ofScan();
+            if (refusal != null) {
+                throw new CacheClientException(
+                        "The prefix " + prefix + " was not cleared, because Redis at " + node.address
+                                + " refuses SCAN (" + refusal.reason()
+                                + "): allow the command, evict the ids one by one,"
+                                + " or move to a new key prefix",
+                        null);
+            }
+        }
+    }
+
+    /** Whether Redis has confirmed every eviction that has failed once. */
+    boolean isDrained() {
+        return !fallbacks.anyFailed() && queue.isEmpty();
     }
 
     public int pendingKeys() {
-        return backlog.keys.size();
+        return queue.keys.size();
     }
 
     public int pendingClears() {
-        return backlog.sweeps.size();
+        return queue.clears.size();
     }
 
     private CompletableFuture<?> submit(Eviction eviction) {
-        List<PendingReply> replies = new ArrayList<>(eviction.requests().size());
+        List<CompletableFuture<?>> replies = new ArrayList<>(eviction.requests().size());
         for (Request request : eviction.requests()) {
-            PendingReply reply = new PendingReply(request);
-            replies.add(reply);
-            router.submit(reply);
+            Node node = router.route(request.key);
+            if (node != null && node.refusals.ofScripts() && request.isRemoval()) {
+                replies.add(deleteWithoutScript(request));
+            } else {
+                PendingReply reply = new PendingReply(request);
+                replies.add(reply);
+                router.submit(reply);
+            }
         }
         return Futures.all(replies);
+    }
+
+    /**
+     * Deletes both keys of a removal, the second first: a lease must go before its value. STRLEN fails on a key of
+     * another type, which is somebody's data.
+     */
+    private CompletableFuture<?> deleteWithoutScript(Request removal) {
+        Key first = new Key(removal.args[0]);
+        Key second = new Key(removal.args[1]);
+        return router.send(Request.of("STRLEN", first))
+                .thenCompose(length -> first.equals(second)
+                        ? CompletableFuture.completedFuture(length)
+                        : router.send(Request.of("DEL", second)))
+                .thenCompose(deleted -> router.send(Request.of("DEL", first)));
     }
 
     private static boolean confirmed(CompletableFuture<?> replies) {
@@ -113,16 +190,15 @@ public final class Evictions {
     }
 
     void tick(long now) {
-        if (!backlog.isEmpty()
-                && now - nextReplay >= 0
-                && router.nodes().stream().anyMatch(Node::isUp)) {
+        fallbacks.tick(now);
+        if (!queue.isEmpty() && now - nextReplay >= 0 && router.nodes().stream().anyMatch(Node::isUp)) {
             threads.startOnce(replaying, this::replay);
         }
     }
 
     private void replay() {
         List<EvictionQueue.Queued> chunk = new ArrayList<>();
-        for (EvictionQueue.Queued queued : backlog.keys.values()) {
+        for (EvictionQueue.Queued queued : queue.keys.values()) {
             if (queued.eviction.requests().stream().allMatch(request -> isUp(request.key))) {
                 chunk.add(queued);
             }
@@ -135,16 +211,16 @@ public final class Evictions {
             }
         }
         replay(chunk);
-        backlog.sweeps.forEach((prefix, queued) -> {
+        queue.clears.forEach((prefix, queued) -> {
             BitSet left = (BitSet) queued.slots.clone();
-            sweeper.sweep(queued.sweep, left);
+            scanner.clear(queued.clear, left);
             if (left.isEmpty()) {
-                backlog.sweeps.remove(prefix, queued);
+                queue.clears.remove(prefix, queued);
             } else {
-                backlog.sweeps.replace(prefix, queued, new EvictionQueue.QueuedSweep(queued.sweep, left));
+                queue.clears.replace(prefix, queued, new EvictionQueue.QueuedClear(queued.clear, left));
             }
         });
-        nextReplay = System.nanoTime() + (backlog.isEmpty() ? 0 : RETRY_NANOS);
+        nextReplay = System.nanoTime() + (queue.isEmpty() ? 0 : RETRY_NANOS);
     }
 
     /** Says whether Redis confirmed any of them. */
@@ -168,7 +244,7 @@ public final class Evictions {
             if (queued.failed && !queued.tidying) {
                 remember(queued.eviction);
             }
-            backlog.keys.remove(queued.eviction.key(), queued);
+            queue.keys.remove(queued.eviction.key(), queued);
             any = true;
         }
         return any;

@@ -44,4 +44,15 @@ final class LoggedCondition {
     String problem() {
         return problem;
     }
+
+    /** The problem and what it costs; null if there is none. */
+    @Nullable
+    String report() {
+        String current = problem;
+        return current == null ? null : current + ". " + consequence;
+    }
+
+    boolean holds() {
+        return problem != null;
+    }
 }

@@ -1,99 +1,97 @@
 package io.github.cacheclient.internal.redis.node;
 
-import dev.failsafe.CircuitBreaker;
+import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
-import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.driver.Address;
-import io.github.cacheclient.internal.redis.driver.Connection;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * One master: keeps a link to it, and decides when it is out of reach.
+ * One master: keeps a connection to it, and decides when it is out of reach or not to be trusted.
  *
- * <p>The breaker hears of the link, not of callers, whose timeouts come in crowds. A failure is a failed connection, or
- * a whole timeout in which a reply was owed and none came; two in a row open it. So one slow command does not, nor does
- * a pause of this JVM, however long. While it is open, requests fail at once and only a new connection is tried.
+ * <p>The breaker hears of the connection, not of callers, whose timeouts come in crowds. A failure is a failed attempt
+ * to connect, or a whole timeout in which a reply was owed and none came; two in a row open it. So one slow command does
+ * not, nor does a pause of this JVM, however long. While it is open, requests fail at once and only a new connection is
+ * tried.
+ *
+ * <p>An error may cut any step short. So each ends with the write that marks it done, and the next tick repeats the rest.
  */
 final class Node {
+    private static final Logger log = LoggerFactory.getLogger(Redis.class);
     private static final long HEARTBEAT_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long REFUSALS_OVER_NANOS = Duration.ofSeconds(5).toNanos();
-    private static final Pattern RUN_ID = Pattern.compile("run_id:(\\w+)");
-    private static final Request INFO = Request.of("INFO", "server");
+    private static final long RECONNECT_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int FAILURES_TO_OPEN = 2;
     private static final String OUT_OF_REACH = "Redis is out of reach";
 
     final Address address;
     final Pipeline pipeline;
+    final Refusals refusals;
+    final ServerClock clock = new ServerClock();
     final RecentWrites recent = new RecentWrites();
 
     /** When a Cluster redirection last led here, which keeps a node that owns no slot yet. */
     volatile long redirectedAt = System.nanoTime() - Long.MAX_VALUE / 2;
 
-    /** The server's clock less ours, once {@link ServerClocks} has learnt it. */
-    volatile @Nullable Long clockOffset;
-
-    private final NodeContext site;
+    private final NodeContext context;
     private final LoggedCondition outage;
-    private final LoggedCondition refusals;
+    private final ShardIds shardIds = new ShardIds(this);
     private final AtomicBoolean connecting = new AtomicBoolean();
-    private final CircuitBreaker<Object> breaker = CircuitBreaker.builder()
-            .withFailureThreshold(2)
-            .withSuccessThreshold(1)
-            .withDelay(Duration.ofMillis(200))
-            .build();
 
-    private volatile @Nullable Connection link;
     private volatile @Nullable Tracking tracking;
     private volatile String runId = "";
-    private volatile int servers;
+
+    /** Whether the server has no INFO and no SCAN, as a proxy that spreads keys over several servers has not. */
+    private volatile boolean proxied;
+
+    /** Counts the times that another server process has taken over. */
+    private volatile int replacements;
+
     private volatile boolean down;
-    private volatile boolean demoted;
-    private volatile long lastRefusal;
-    private boolean retired;
+    private volatile boolean retired;
+    private int failuresInARow;
     private long lastFailure = System.nanoTime();
     private long lastHeartbeat = lastFailure;
 
-    Node(Address address, NodeContext site, boolean cluster, BiConsumer<PendingReply, RedisFailure> redirect) {
+    /** The heartbeat whose answers have not been looked at yet. */
+    private @Nullable Heartbeat heartbeat;
+
+    Node(Address address, NodeContext context, boolean cluster, BiConsumer<PendingReply, RedisFailure> redirect) {
         this.address = address;
-        this.site = site;
-        this.pipeline = new Pipeline(!cluster, (op, failure) -> {
-            noteRefusal(failure);
-            redirect.accept(op, failure);
+        this.context = context;
+        this.refusals = new Refusals(address, cluster);
+        this.pipeline = new Pipeline(cluster, (reply, failure) -> {
+            refusals.note(reply.request, failure);
+            redirect.accept(reply, failure);
         });
-        String name = "Redis at " + address;
         this.outage = new LoggedCondition(
-                name + " is out of reach",
+                "Redis at " + address + " is out of reach",
                 "Reads go to their loaders, under the load cap, and evictions are queued.",
-                name + " is back, and caching resumes.");
-        this.refusals = new LoggedCondition(
-                name + " refuses commands",
-                "What it cannot serve or store goes to the loaders, under the load cap.",
-                name + " accepts commands again.");
+                "Redis at " + address + " is back, and caching resumes.");
     }
 
     /** Queues a request for the next flush. */
-    void submit(PendingReply op) {
-        if (op.node == null) {
-            site.replies().watch(op);
+    void submit(PendingReply reply) {
+        if (reply.node == null) {
+            context.replies().watch(reply);
         }
-        op.node = this;
-        int serversBefore = servers;
-        if (op.gate != null && op.gate.holds(op.key())) {
-            op.completeExceptionally(RedisFailure.unsent("an eviction of the key is queued"));
+        reply.node = this;
+        int replacementsBefore = replacements;
+        EvictionQueue evictions = reply.heldBackBy;
+        if (evictions != null && !admit(reply, evictions)) {
             return;
         }
-        pipeline.add(op);
-        if (op.gate != null && servers != serversBefore) {
-            // It passed the gate before that held the repeats, and may have gone to the new server.
-            op.obtrudeException(RedisFailure.unanswered("the server was replaced"));
+        pipeline.add(reply);
+        if (evictions != null && replacements != replacementsBefore) {
+            // It was admitted before the repeats were queued, and may have gone to the new server.
+            reply.obtrudeException(RedisFailure.unanswered("the server was replaced"));
         }
         // Checked after adding: the breaker may open, and empty the queue, just before.
         if (down) {
@@ -101,129 +99,164 @@ final class Node {
         }
     }
 
+    /** Fails a request other than an eviction if its reply could not be trusted, and says whether it may be sent. */
+    private boolean admit(PendingReply reply, EvictionQueue evictions) {
+        Key key = reply.key();
+        String obstacle = null;
+        if (evictions.holds(key)) {
+            obstacle = "an eviction of the key is queued";
+        } else if (refusals.ofDeletes()) {
+            obstacle = "Redis refuses deletes";
+        } else if (refusals.ofScripts()) {
+            obstacle = "Redis refuses scripts";
+        } else if (refusals.needsSubstitute() && key.anchor == null) {
+            refusals.borrowPrefixOf(key);
+            Wire wire = pipeline.wire();
+            if (wire != null) {
+                // It goes ahead of the request, so that the clock is known by the time that a value is judged by it.
+                sendHeartbeat(wire, false);
+            }
+        }
+        if (obstacle != null) {
+            reply.completeExceptionally(RedisFailure.unsent(obstacle));
+        }
+        return obstacle == null;
+    }
+
     synchronized void tick(long now) {
-        Connection current = link;
+        Wire wire = pipeline.wire();
         if (retired) {
             return;
         }
-        if (current == null || !current.isOpen()) {
+        if (wire == null || !wire.isOpen() || down) {
             hangUp();
-            if (!connecting.get() && (breaker.isHalfOpen() || breaker.tryAcquirePermit())) {
-                site.threads().startOnce(connecting, this::connect);
+            if (!down || now - lastFailure > RECONNECT_NANOS) {
+                context.threads().startOnce(connecting, this::connect);
             }
             return;
         }
-        long timeout = site.timeout().toNanos();
-        if (pipeline.silence(now) > timeout && now - lastFailure > timeout) {
-            recordFailure("no reply within " + site.timeout().toMillis() + " ms");
+        long timeout = context.timeout().toNanos();
+        long silence = pipeline.silence(now);
+        if (silence > timeout && now - lastFailure > timeout) {
+            recordFailure("no reply within " + context.timeout().toMillis() + " ms");
             return;
         }
         if (pipeline.lastReply() - lastFailure > 0) {
-            breaker.recordSuccess();
+            failuresInARow = 0;
         }
-        if (now - lastRefusal > REFUSALS_OVER_NANOS) {
-            refusals.end();
+        outage.end();
+        refusals.tick(now);
+        if (heartbeat != null && heartbeat.isAnswered()) {
+            learnFrom(heartbeat);
+            heartbeat = null;
         }
-        if (now - lastHeartbeat > HEARTBEAT_NANOS) {
-            lastHeartbeat = now;
-            recent.forgetOld(pipeline.lastReply());
-            heartbeat();
+        // A driver with a pool cannot tell of a large reply that is arriving, but an early heartbeat gets past it.
+        if (heartbeat == null && (now - lastHeartbeat > HEARTBEAT_NANOS || silence > timeout / 3)) {
+            beat(wire, now);
         }
-        if (tracking != null) {
+        if (tracking != null && refusals.ofDeletes()) {
+            tracking.suspend(now);
+        } else if (tracking != null) {
             tracking.tick(now);
         }
         pipeline.flush();
     }
 
-    /** Exposes a dead link that no caller uses, and a failover that the driver or a proxy hid. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Its silence is what the breaker hears.
-    private void heartbeat() {
-        if (demoted) {
+    /** Exposes a dead connection that no caller uses, and a failover that the driver or a proxy hid. */
+    private void beat(Wire wire, long now) {
+        lastHeartbeat = now;
+        recent.forgetOld(pipeline.lastReply());
+        if (refusals.isReadOnly()) {
             // The name may now lead to a new master, which only a new connection reaches.
-            demoted = false;
-            site.threads().startOnce(connecting, this::connect);
+            context.threads().startOnce(connecting, this::connect);
         }
-        if (runId.isEmpty()) {
-            submit(new PendingReply(Request.of("PING")));
-            return;
+        heartbeat = sendHeartbeat(wire, !runId.isEmpty());
+        shardIds.refresh();
+    }
+
+    Heartbeat sendHeartbeat(Wire wire, boolean withInfo) {
+        Key scratch = context.canary().apply(address).plus("heartbeat");
+        return new Heartbeat(wire, scratch, refusals.substitute(), withInfo).send(pipeline, clock);
+    }
+
+    private void learnFrom(Heartbeat answered) {
+        PendingReply info = answered.info;
+        if (info != null
+                && info.failure() == null
+                && !Replies.runId(info.join()).equals(runId)) {
+            meet(Replies.runId(info.join()));
         }
-        PendingReply info = new PendingReply(INFO);
-        info.thenAccept(reply -> {
-            if (!runId(reply).equals(runId)) {
-                meet(runId(reply));
-            }
-        });
-        submit(info);
+        refusals.note(answered);
+        if (answered.script.failure() == null && !refusals.ofDeletes()) {
+            refusals.noteClock(clock.isKnown());
+        }
     }
 
     private void connect() {
-        Connection fresh = null;
+        Handshake handshake = new Handshake(this, context);
+        boolean adopted = false;
         try {
-            fresh = site.driver().connect(address);
-            adopt(fresh, identify(fresh));
+            adopted = adopt(handshake, handshake.run());
         } catch (RuntimeException e) {
-            if (fresh != null) {
-                fresh.close();
-            }
-            if (link == null) {
+            if (pipeline.wire() == null) {
                 recordFailure(RedisFailure.of(e).reason());
             }
-        }
-    }
-
-    /** The server process's id; empty if an ACL or a proxy withholds it. */
-    private String identify(Connection fresh) {
-        try {
-            return runId(fresh.call(INFO, site.connectTimeout()));
-        } catch (RedisFailure e) {
-            // Any other refusal, such as LOADING, will pass, and then the id can be had.
-            if (!e.is("NOPERM") && !e.is("ERR")) {
-                throw e;
+        } finally {
+            if (!adopted) {
+                handshake.abandon();
             }
-            return "";
         }
     }
 
-    private static String runId(@Nullable Object info) {
-        Matcher id = RUN_ID.matcher(Replies.text(info));
-        return id.find() ? id.group(1) : "";
-    }
-
-    private synchronized void adopt(Connection fresh, String freshId) {
-        boolean sameServer = !freshId.isEmpty() && freshId.equals(runId);
-        if (retired || (sameServer && link != null)) {
-            fresh.close();
-            return;
+    /** Sends on the handshake's connection from now on, unless that would change nothing. */
+    private synchronized boolean adopt(Handshake handshake, Heartbeat first) {
+        boolean sameServer = !handshake.runId.isEmpty() && handshake.runId.equals(runId);
+        RedisFailure delete = first.delete.failure();
+        boolean stillReplica = delete != null && delete.is("READONLY");
+        if (retired || ((sameServer || stillReplica) && pipeline.wire() != null)) {
+            return false;
         }
         hangUp();
         if (!sameServer) {
-            meet(freshId);
+            meet(handshake.runId);
         }
-        link = fresh;
-        tracking = site.invalidations() == null ? null : new Tracking(address, fresh, site);
+        RedisFailure info = handshake.infoRefusal;
+        proxied = info != null && !info.is("NOPERM") && handshake.scanRefusal != null;
+        shardIds.forget();
+        refusals.noteScan(handshake.scanRefusal);
+        learnFrom(first);
+        if (refusals.ofDeletes() || refusals.ofScripts()) {
+            // Reads among these were admitted before that was known.
+            pipeline.failWaiting(RedisFailure.unsent("Redis refuses deletes or scripts"));
+        }
+        if (context.invalidations() != null) {
+            tracking = new Tracking(address, first.wire, context, handshake.hangsUpOnKeylessCommands);
+        }
         lastHeartbeat = System.nanoTime();
-        breaker.close();
+        failuresInARow = 0;
         down = false;
-        pipeline.use(fresh);
         outage.end();
+        pipeline.use(first.wire);
+        pipeline.flush();
+        return true;
     }
 
     /** Another process answers here: a promoted replica or a restart from disk, which may lack our last writes. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under the lock.
-    private synchronized void meet(String freshId) {
+    private void meet(String newRunId) {
         if (recent.repeat() || !runId.isEmpty()) {
-            servers++;
-            // These passed the gate before it held the repeats.
+            replacements++;
+            // These were admitted before the repeats were queued.
             pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
         }
-        clockOffset = null;
-        runId = freshId;
+        refusals.serverReplaced();
+        runId = newRunId;
     }
 
     private synchronized void recordFailure(String reason) {
         lastFailure = System.nanoTime();
-        breaker.recordFailure();
-        if (!breaker.isClosed() && !retired) {
+        failuresInARow = Math.min(failuresInARow + 1, FAILURES_TO_OPEN);
+        if (failuresInARow == FAILURES_TO_OPEN && !retired) {
             down = true;
             hangUp();
             pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
@@ -231,23 +264,16 @@ final class Node {
         }
     }
 
-    private void noteRefusal(RedisFailure failure) {
-        if (!failure.outcomeUnknown()
-                && Stream.of("UNSENT", "WRONGTYPE", "MOVED", "ASK", "TRYAGAIN").noneMatch(failure::is)) {
-            lastRefusal = System.nanoTime();
-            refusals.start(failure.reason());
-            if (failure.is("READONLY")) {
-                demoted = true;
-            }
-        }
-    }
-
     private void hangUp() {
-        Connection old = link;
+        Wire old = pipeline.wire();
+        heartbeat = null;
         if (old != null) {
-            link = null;
-            pipeline.use(null);
+            String fault = old.fault;
             old.close();
+            pipeline.use(null);
+            if (fault != null && !fault.equals(Wire.CLOSED)) {
+                log.warn("The connection to Redis at {} is replaced, because {}.", address, fault);
+            }
         }
         if (tracking != null) {
             tracking.end();
@@ -263,16 +289,29 @@ final class Node {
         pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
     }
 
+    boolean isRetired() {
+        return retired;
+    }
+
     boolean isUp() {
-        return link != null;
+        return pipeline.wire() != null;
     }
 
     boolean isDown() {
         return down;
     }
 
-    String runId() {
-        return runId;
+    boolean isProxied() {
+        return proxied;
+    }
+
+    /** The id of the server process that holds {@code key}, which is empty if it is withheld. It never fails. */
+    CompletableFuture<String> serverOf(Key key) {
+        CompletableFuture<String> id = proxied ? shardIds.of(key) : CompletableFuture.completedFuture(runId);
+        if (isUp() && id.isDone()) {
+            refusals.noteServerId(!id.join().isEmpty());
+        }
+        return id;
     }
 
     @Nullable
@@ -281,8 +320,7 @@ final class Node {
     }
 
     List<String> problems() {
-        return Stream.of(outage.problem(), refusals.problem())
-                .filter(Objects::nonNull)
+        return Stream.concat(Stream.ofNullable(outage.report()), refusals.reports())
                 .toList();
     }
 }

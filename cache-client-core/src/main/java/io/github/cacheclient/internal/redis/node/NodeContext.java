@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What every node of one client shares.
  *
  * @param invalidations who wants to hear of changed keys; null if nobody does
- * @param canaryPrefix the start of this client's canary keys
+ * @param canaryPrefix the start of this client's canary and scratch keys
  * @param canary a key under that prefix on the given master
  */
 record NodeContext(

@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.redis.node;
 
 import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Request;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -13,7 +14,7 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
     final Request request;
 
     /** The queued evictions that must not hold the key; null for the evictions themselves. */
-    final @Nullable EvictionQueue gate;
+    final @Nullable EvictionQueue heldBackBy;
 
     final long madeAt = System.nanoTime();
 
@@ -24,6 +25,15 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
     @Nullable
     Long excusedAt;
 
+    /** The wire that took it, and the number of its round there; null while it is queued. The ticker may see it late. */
+    @Nullable
+    Wire wire;
+
+    long round;
+
+    /** Whether it may go out in an MGET with others. */
+    boolean mergeable;
+
     int redirections;
     boolean asking;
 
@@ -31,9 +41,10 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
         this(request, null);
     }
 
-    PendingReply(Request request, @Nullable EvictionQueue gate) {
+    PendingReply(Request request, @Nullable EvictionQueue heldBackBy) {
         this.request = request;
-        this.gate = gate;
+        this.heldBackBy = heldBackBy;
+        this.mergeable = request.shareable && request.key != null && request.key.anchor == null;
     }
 
     /**
@@ -47,6 +58,17 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
             return reply.join();
         } catch (CompletionException failed) {
             throw Futures.rethrow(Futures.cause(failed));
+        }
+    }
+
+    /** Why it failed; null if it did not. Only for a reply that is done. */
+    @Nullable
+    RedisFailure failure() {
+        try {
+            join();
+            return null;
+        } catch (CompletionException failed) {
+            return RedisFailure.of(failed);
         }
     }
 

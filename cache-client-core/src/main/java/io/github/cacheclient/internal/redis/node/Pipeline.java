@@ -1,14 +1,14 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
-import io.github.cacheclient.internal.redis.Replies;
+import io.github.cacheclient.internal.redis.ReplyShape;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.driver.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,146 +25,123 @@ import org.jspecify.annotations.Nullable;
  * caller has given up is dropped unsent, and all are failed when the node's breaker opens.
  */
 final class Pipeline {
-    /** How long a request may expect to wait for company. */
-    private static final long HOLD_NANOS = 250_000;
-
-    private static final int NEAR_ROUNDS = 8;
     private static final int LARGE_BYTES = 32 << 10;
     private static final int MGET_BYTES = 512 << 10;
     private static final int ROUND_BYTES = 1 << 20;
-    private static final int LARGE_ROUNDS = 2;
 
-    private final boolean mergeReads;
+    /** The driver reads no reply while it encodes a round, and a long round would look like a silent server. */
+    private static final int ROUND_CALLS = 500;
+
+    private final boolean cluster;
     private final BiConsumer<PendingReply, RedisFailure> onFailure;
     private final Queue<PendingReply> small = new ConcurrentLinkedQueue<>();
     private final Queue<PendingReply> large = new ConcurrentLinkedQueue<>();
-    private final AtomicBoolean sending = new AtomicBoolean();
+    private volatile boolean mergeReads;
     private volatile @Nullable Wire wire;
     private volatile long lastReply = System.nanoTime();
 
-    Pipeline(boolean mergeReads, BiConsumer<PendingReply, RedisFailure> onFailure) {
-        this.mergeReads = mergeReads;
+    Pipeline(boolean cluster, BiConsumer<PendingReply, RedisFailure> onFailure) {
+        this.cluster = cluster;
         this.onFailure = onFailure;
     }
 
-    /** Sends on {@code link} from now on; with none, requests wait. */
-    void use(@Nullable Connection link) {
-        wire = link == null ? null : new Wire(link);
-        flush();
+    /** Sends on {@code next} from now on; with none, requests wait. */
+    void use(@Nullable Wire next) {
+        if (next != null) {
+            // Values can be far larger than expected, and a reply that is still arriving is not silence.
+            next.connection.onProgress(() -> {
+                long now = System.nanoTime();
+                next.noteProgress(now);
+                lastReply = now;
+            });
+            mergeReads = !cluster;
+        }
+        wire = next;
     }
 
-    void add(PendingReply op) {
-        (op.request.weight < LARGE_BYTES ? small : large).add(op);
+    @Nullable
+    Wire wire() {
+        return wire;
+    }
+
+    void add(PendingReply reply) {
+        reply.wire = null;
+        (reply.request.weight < LARGE_BYTES ? small : large).add(reply);
     }
 
     void flush() {
         // The loop looks again after unlocking, for a request whose caller found the lock taken.
-        for (Wire to = wire; to != null && to.due() && sending.compareAndSet(false, true); to = wire) {
+        for (Wire to = wire;
+                to != null && to.isDue(!small.isEmpty(), !large.isEmpty()) && to.tryStartSending();
+                to = wire) {
             try {
-                to.sendRound();
+                Round round = new Round(to, onFailure);
+                round.take(small);
+                round.hasLarge = !large.isEmpty() && to.hasRoomForLarge() && round.take(large);
+                round.send();
+            } catch (Throwable cutShort) {
+                to.fault = Wire.ERROR;
+                throw cutShort;
             } finally {
-                sending.set(false);
+                to.sending = 0;
             }
+        }
+    }
+
+    /** Sends requests about the node itself. They pass the queues, follow no redirection, and do not time out. */
+    void sendAhead(Wire to, List<PendingReply> replies) {
+        try {
+            Round round = new Round(to, PendingReply::completeExceptionally);
+            replies.forEach(round::addAlone);
+            round.send();
+        } catch (Throwable cutShort) {
+            to.fault = Wire.ERROR;
+            throw cutShort;
         }
     }
 
     void failWaiting(RedisFailure failure) {
         for (Queue<PendingReply> queue : List.of(small, large)) {
-            for (PendingReply op = queue.poll(); op != null; op = queue.poll()) {
-                op.completeExceptionally(failure);
+            for (PendingReply reply = queue.poll(); reply != null; reply = queue.poll()) {
+                reply.completeExceptionally(failure);
             }
         }
     }
 
-    /** Whether the node has been seen to answer within a quarter of a millisecond. */
     boolean isNear() {
         Wire to = wire;
-        return to != null && to.provenNear;
+        return to != null && to.isNear();
     }
 
     long lastReply() {
         return lastReply;
     }
 
+    /** Whether bytes have moved within the last {@code nanos}, as far as can be told. */
+    boolean hasProgressed(long now, long nanos) {
+        Wire to = wire;
+        return now - lastReply < nanos || (to != null && to.isUploading(now));
+    }
+
     /** For how long a reply has been owed and none has come. */
     long silence(long now) {
         Wire to = wire;
-        return to == null || to.rounds.get() == 0 ? 0 : Math.min(now - lastReply, now - to.busySince);
-    }
-
-    /** A link and what is in flight on it. */
-    private final class Wire {
-        final Connection link;
-        final AtomicInteger rounds = new AtomicInteger();
-        final AtomicInteger largeRounds = new AtomicInteger();
-        volatile long lastSend;
-        volatile long busySince;
-
-        /** Whether so many rounds have been answered, and none quickly, that the distance must be the cause. */
-        volatile boolean distant;
-
-        final AtomicInteger slowRounds = new AtomicInteger();
-        volatile boolean provenNear;
-
-        Wire(Connection link) {
-            this.link = link;
-            // Values can be far larger than expected, and an MGET that is still arriving is not silence.
-            link.onProgress(() -> lastReply = System.nanoTime());
-        }
-
-        boolean due() {
-            int inFlight = rounds.get();
-            return ((!small.isEmpty() && !worthHolding(inFlight)) || largeDue())
-                    && inFlight < link.depth()
-                    && link.isOpen();
-        }
-
-        /** A near server answers at once or has stalled, and more rounds help in neither case. */
-        private boolean worthHolding(int inFlight) {
-            return inFlight > 0 && !distant && (inFlight >= NEAR_ROUNDS || System.nanoTime() - lastSend < HOLD_NANOS);
-        }
-
-        void timed(long roundTrip) {
-            if (!provenNear) {
-                provenNear = roundTrip < HOLD_NANOS;
-                distant = !provenNear && (distant || slowRounds.incrementAndGet() > 256);
-            }
-        }
-
-        private boolean largeDue() {
-            return !large.isEmpty() && largeRounds.get() < LARGE_ROUNDS;
-        }
-
-        void sendRound() {
-            Round round = new Round(this);
-            round.take(small);
-            round.hasLarge = largeDue() && round.take(large);
-            if (round.calls.isEmpty()) {
-                return;
-            }
-            lastSend = round.sentAt;
-            if (rounds.get() == 0) {
-                busySince = lastSend;
-            }
-            rounds.incrementAndGet();
-            if (round.hasLarge) {
-                largeRounds.incrementAndGet();
-            }
-            round.unanswered.set(round.calls.size());
-            link.send(round.calls);
-        }
+        return to == null ? 0 : Math.min(now - lastReply, to.owedFor(now));
     }
 
     /** The calls of one flush. */
     private final class Round {
         final Wire wire;
+        final BiConsumer<PendingReply, RedisFailure> onFailure;
         final List<Connection.Call> calls = new ArrayList<>();
         final AtomicInteger unanswered = new AtomicInteger();
         final long sentAt = System.nanoTime();
         boolean hasLarge;
+        long uploadNanos;
 
-        Round(Wire wire) {
+        Round(Wire wire, BiConsumer<PendingReply, RedisFailure> onFailure) {
             this.wire = wire;
+            this.onFailure = onFailure;
         }
 
         /** Takes waiting requests up to the round's size, and says whether there were any. */
@@ -172,17 +149,22 @@ final class Pipeline {
             List<PendingReply> reads = new ArrayList<>();
             int readBytes = 0;
             int bytes = 0;
-            for (PendingReply op; bytes < ROUND_BYTES && (op = queue.poll()) != null; ) {
-                if (op.isDone()) {
+            int callLimit = calls.size() + ROUND_CALLS;
+            long number = wire.nextRound();
+            for (PendingReply reply;
+                    bytes < ROUND_BYTES && calls.size() < callLimit && (reply = queue.poll()) != null; ) {
+                reply.round = number;
+                reply.wire = wire;
+                if (reply.isDone()) {
                     continue;
                 }
-                bytes += op.request.weight + 1;
-                if (!mergeReads || !op.request.shareable) {
-                    addAlone(op);
+                bytes += reply.request.weight + 1;
+                if (!mergeReads || !reply.mergeable) {
+                    addAlone(reply);
                     continue;
                 }
-                reads.add(op);
-                readBytes += op.request.weight;
+                reads.add(reply);
+                readBytes += reply.request.weight;
                 if (readBytes >= MGET_BYTES) {
                     addMerged(reads);
                     reads = new ArrayList<>();
@@ -193,11 +175,25 @@ final class Pipeline {
             return bytes > 0;
         }
 
-        private void addAlone(PendingReply op) {
-            calls.add(new Connection.Call(op.request, op.asking, (reply, failure) -> {
-                answered(failure);
-                finish(op, reply, failure);
-            }));
+        void addAlone(PendingReply reply) {
+            Request request = reply.request;
+            Key anchor = cluster || request.key == null ? null : request.key.anchor;
+            uploadNanos += request.uploadNanos();
+            calls.add(new Connection.Call(
+                    anchor == null ? request : request.routedBy(anchor), reply.asking, (value, failure) -> {
+                        try {
+                            RedisFailure outcome = answered(
+                                    failure,
+                                    failure != null || request.replyShape().fits(value));
+                            if (outcome == null) {
+                                reply.complete(value);
+                            } else {
+                                onFailure.accept(reply, outcome);
+                            }
+                        } catch (Throwable cutShort) {
+                            wire.fault = Wire.ERROR;
+                        }
+                    }));
         }
 
         private void addMerged(List<PendingReply> reads) {
@@ -209,35 +205,69 @@ final class Pipeline {
             for (int i = 0; i < keys.length; i++) {
                 keys[i] = reads.get(i).request.args[0];
             }
-            calls.add(new Connection.Call(Request.of("MGET", keys), false, (reply, failure) -> {
-                answered(failure);
-                List<?> values = Replies.list(reply);
-                for (int i = 0; i < keys.length; i++) {
-                    finish(reads.get(i), failure == null ? values.get(i) : null, failure);
+            calls.add(new Connection.Call(Request.of("MGET", keys), false, (values, failure) -> {
+                try {
+                    finishMerged(reads, values instanceof List<?> list ? list : List.of(), failure);
+                } catch (Throwable cutShort) {
+                    wire.fault = Wire.ERROR;
                 }
             }));
         }
 
-        private void answered(@Nullable RedisFailure failure) {
+        private void finishMerged(List<PendingReply> reads, List<?> values, @Nullable RedisFailure failure) {
+            boolean fits = values.size() == reads.size();
+            for (int i = 0; fits && i < values.size(); i++) {
+                fits = ReplyShape.TEXT.fits(values.get(i));
+            }
+            RedisFailure outcome = answered(failure, failure != null || fits);
+            if (outcome == null) {
+                for (int i = 0; i < reads.size(); i++) {
+                    reads.get(i).complete(values.get(i));
+                }
+            } else if (outcome.outcomeUnknown() || outcome.is("UNSENT")) {
+                reads.forEach(read -> onFailure.accept(read, outcome));
+            } else {
+                readOneByOne(reads, outcome);
+            }
+        }
+
+        /** The refusal may be about one key, one shard or MGET itself, as when a Cluster is behind a plain host name. */
+        private void readOneByOne(List<PendingReply> reads, RedisFailure refusal) {
+            if (refusal.is("CROSSSLOT") || refusal.deniesCommand()) {
+                mergeReads = false;
+            }
+            for (PendingReply read : reads) {
+                read.mergeable = false;
+                add(read);
+            }
+            flush();
+        }
+
+        void send() {
+            if (!calls.isEmpty()) {
+                unanswered.set(calls.size());
+                wire.roundSent(sentAt, hasLarge, uploadNanos);
+                wire.connection.send(calls);
+            }
+        }
+
+        /** Counts a call as answered, and returns its failure. No reply is believed once the wire is in doubt. */
+        private @Nullable RedisFailure answered(@Nullable RedisFailure failure, boolean fits) {
+            if (!fits) {
+                wire.fault = Wire.OUT_OF_STEP;
+            }
+            String fault = wire.fault;
+            if (fault != null) {
+                return RedisFailure.unanswered(fault);
+            }
             if (failure == null || !failure.outcomeUnknown()) {
                 lastReply = System.nanoTime();
             }
             if (unanswered.decrementAndGet() == 0) {
-                if (hasLarge) {
-                    wire.largeRounds.decrementAndGet();
-                }
-                wire.timed(System.nanoTime() - sentAt);
-                wire.rounds.decrementAndGet();
+                wire.roundAnswered(sentAt, hasLarge);
                 flush();
             }
-        }
-
-        private void finish(PendingReply op, @Nullable Object reply, @Nullable RedisFailure failure) {
-            if (failure == null) {
-                op.complete(reply);
-            } else {
-                onFailure.accept(op, failure);
-            }
+            return failure;
         }
     }
 }

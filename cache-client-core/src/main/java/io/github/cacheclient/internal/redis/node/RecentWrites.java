@@ -1,16 +1,16 @@
 package io.github.cacheclient.internal.redis.node;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.LinkedList;
 
 /** The last writes sent to one node. Replication and persistence lag, so its successor may not have them. */
 final class RecentWrites {
     private static final long WINDOW_NANOS = Duration.ofSeconds(60).toNanos();
     private static final int LIMIT = 50_000;
 
-    private final Deque<Entry> entries = new ArrayDeque<>();
+    @SuppressWarnings("JdkObsolete") // An ArrayDeque that runs out of memory as it grows appears empty from then on.
+    private final Deque<Entry> entries = new LinkedList<>();
 
     /** Remembers a write by the action that queues its eviction. */
     synchronized void add(Runnable requeue) {
@@ -28,14 +28,14 @@ final class RecentWrites {
     }
 
     /** Queues the evictions that it remembers, and says whether there were any. */
-    boolean repeat() {
-        List<Entry> due;
-        synchronized (this) {
-            due = List.copyOf(entries);
-            entries.clear();
+    synchronized boolean repeat() {
+        boolean any = !entries.isEmpty();
+        while (!entries.isEmpty()) {
+            // Each is forgotten only once it is queued, so that after an error the next call goes on from there.
+            entries.getFirst().requeue.run();
+            entries.removeFirst();
         }
-        due.forEach(entry -> entry.requeue.run());
-        return !due.isEmpty();
+        return any;
     }
 
     private record Entry(long at, Runnable requeue) {}

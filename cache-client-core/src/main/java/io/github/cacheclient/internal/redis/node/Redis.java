@@ -42,12 +42,11 @@ public final class Redis {
 
     private final Threads threads;
     private final YieldBeforePark yields = new YieldBeforePark();
-    private final Duration timeout;
     private final Driver driver;
     private final Router router;
     private final ReplyTimeout replies;
     private final Evictions evictions;
-    private final ServerClocks clocks;
+    private final TimedWrites writes;
 
     /** Connects, or finds that it cannot, within a few seconds. A disabled client has no {@code factory}. */
     public Redis(
@@ -60,9 +59,13 @@ public final class Redis {
         Duration connectTimeout = timeout.compareTo(SHORTEST_CONNECT) > 0 ? timeout : SHORTEST_CONNECT;
         Key canaries = keys.own("canary:" + UUID.randomUUID() + ":");
         this.threads = threads;
-        this.timeout = timeout;
         this.replies = new ReplyTimeout(timeout);
-        this.driver = factory == null ? new NoDriver() : Driver.of(factory, useTemplate, keys, connectTimeout);
+        try {
+            this.driver = factory == null ? new NoDriver() : Driver.of(factory, useTemplate, keys, connectTimeout);
+        } catch (RuntimeException refused) {
+            threads.close();
+            throw refused;
+        }
         this.router = new Router(new NodeContext(
                 driver,
                 threads,
@@ -73,7 +76,8 @@ public final class Redis {
                 canaries,
                 at -> canary(canaries, at)));
         this.evictions = new Evictions(router, threads);
-        this.clocks = new ServerClocks(timeout);
+        driver.stayConnectedWhile(() -> !evictions.isDrained());
+        this.writes = new TimedWrites(router, evictions, this::send, timeout);
         // These are separate tasks, so that one which throws holds up no other.
         threads.every(Duration.ZERO, () -> replies.tick(System.nanoTime()));
         threads.every(TICK, () -> router.tick(System.nanoTime()));
@@ -89,7 +93,7 @@ public final class Redis {
     }
 
     public PendingReply send(Request request) {
-        PendingReply reply = new PendingReply(request, evictions.backlog);
+        PendingReply reply = new PendingReply(request, evictions.queue);
         Node node = router.submit(reply);
         if (node != null && !GATHERING.get().on) {
             node.pipeline.flush();
@@ -164,24 +168,16 @@ public final class Redis {
 
     /** Writes {@code key} and deletes {@code other}, now or never: see {@link Script#PUT}. */
     public CompletableFuture<@Nullable Void> put(Key key, Key other, byte[] content, long ttlMillis) {
-        return clocks.write(
-                        router.route(key),
-                        deadline -> send(Request.of(Script.PUT, key, other, content, ttlMillis, deadline)))
-                .whenComplete((written, failure) -> {
-                    if (failure != null
-                            && RedisFailure.of(failure).outcomeUnknown()
-                            && !(Futures.cause(failure) instanceof CacheClientException)) {
-                        // A broken connection fails it before its deadline, so it can still land after the caller's
-                        // eviction.
-                        Request removal = Request.of(Script.EVICT, key, key);
-                        threads.after(timeout, () -> evictions.tidy(key, removal));
-                    }
-                });
+        return writes.put(key, other, content, ttlMillis);
     }
 
-    /** The time in epoch milliseconds by which the logical expiry of {@code key} is written and judged. */
+    /**
+     * The time in epoch milliseconds on the master of {@code key}, by which its logical expiry is written and judged.
+     * Redis is not asked. It is this machine's time only if that master has never told its own.
+     */
     public long clockMillis(Key key) {
-        return System.currentTimeMillis();
+        Node node = router.route(key);
+        return node == null ? System.currentTimeMillis() : node.clock.millis();
     }
 
     public Evictions evictions() {
@@ -191,10 +187,16 @@ public final class Redis {
     /** The id of the server process that holds {@code key}; empty if it is withheld or not known yet. */
     public String serverOf(Key key) {
         Node node = router.route(key);
-        return node == null ? "" : node.runId();
+        return node == null ? "" : node.serverOf(key).getNow("");
     }
 
-    /** The tracking on the link to {@code key}'s master, if there is any. */
+    /** The same, but it waits for the id if a proxy has still to be asked for it. */
+    public String awaitServerOf(Key key) {
+        Node node = router.route(key);
+        return node == null ? "" : node.serverOf(key).join();
+    }
+
+    /** The tracking on the connection to {@code key}'s master, if there is any. */
     public @Nullable Tracking trackingOf(Key key) {
         Node node = router.route(key);
         return node == null ? null : node.tracking();
@@ -221,8 +223,8 @@ public final class Redis {
     }
 
     public void close() {
-        waitUntil(evictions.backlog::isEmpty, LAST_TRY);
-        if (!evictions.backlog.isEmpty()) {
+        waitUntil(evictions::isDrained, LAST_TRY);
+        if (!evictions.queue.isEmpty()) {
             log.warn(
                     "Closing with {} evictions and {} clears that Redis never confirmed. Their keys may be stale until"
                             + " they expire.",

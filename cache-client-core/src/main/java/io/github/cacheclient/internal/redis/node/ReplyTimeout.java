@@ -9,11 +9,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * Fails each reply that is overdue, so that nobody who waits for one needs a timeout of their own.
  *
  * <p>A reply is overdue when its node has been silent for the timeout. While replies to earlier requests keep coming,
- * it gets up to ten times that. A request that times out while it is still queued is dropped unsent, or a slow
+ * it gets up to ten times that, and while its own is arriving, up to 120 times. A request that times out while it is still queued is dropped unsent, or a slow
  * connection would fall ever further behind.
  */
 final class ReplyTimeout {
     private static final int BUSY_TIMEOUTS = 10;
+    private static final int ARRIVING_TIMEOUTS = 120;
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
     private final Queue<PendingReply> pending = new ConcurrentLinkedQueue<>();
@@ -37,21 +38,36 @@ final class ReplyTimeout {
     void tick(long now) {
         boolean paused = now - lastTick > PAUSE_NANOS;
         lastTick = now;
-        pending.removeIf(reply -> reply.isDone() || expire(reply, now, paused));
+        pending.removeIf(reply -> reply.isDone() ? wakeDependents(reply) : expire(reply, now, paused));
+    }
+
+    /** An error can stop a future between taking its result and telling those who wait. Completing it again tells them. */
+    private static boolean wakeDependents(PendingReply done) {
+        if (done.getNumberOfDependents() > 0) {
+            done.complete(null);
+        }
+        return true;
     }
 
     /** Fails the reply if it is overdue, and says whether it was. */
     private boolean expire(PendingReply reply, long now, boolean paused) {
+        Wire wire = reply.wire;
+        String fault = wire == null ? null : wire.fault;
+        if (fault != null) {
+            reply.completeExceptionally(RedisFailure.unanswered(fault));
+            return true;
+        }
         if (paused && reply.excusedAt == null) {
             // This JVM stood still, so the reply may be lying in the socket.
             reply.excusedAt = now;
         }
-        long age = now - reply.madeAt;
+        long age = now - reply.madeAt - reply.request.uploadNanos();
         if (age < timeout || (reply.excusedAt != null && now - reply.excusedAt < PAUSE_NANOS)) {
             return false;
         }
         Node node = reply.node;
-        if (node != null && now - node.pipeline.lastReply() < timeout && age < BUSY_TIMEOUTS * timeout) {
+        int timeouts = wire != null && wire.isReceiving(reply.round) ? ARRIVING_TIMEOUTS : BUSY_TIMEOUTS;
+        if (node != null && node.pipeline.hasProgressed(now, timeout) && age / timeouts < timeout) {
             return false;
         }
         reply.completeExceptionally(timedOut);

@@ -27,7 +27,7 @@ final class Router {
     private static final long KEEP_REDIRECTED_NANOS = Duration.ofSeconds(5).toNanos();
     private static final String NO_MASTER = "no master is known for the key";
 
-    private final NodeContext site;
+    private final NodeContext context;
     private final Map<Address, Node> nodes = new ConcurrentHashMap<>();
     private final AtomicBoolean polling = new AtomicBoolean();
     private final LoggedCondition lost = new LoggedCondition(
@@ -43,8 +43,11 @@ final class Router {
     private volatile long lastPoll = System.nanoTime() - Long.MAX_VALUE / 2;
     private boolean closed;
 
-    Router(NodeContext site) {
-        this.site = site;
+    /** Set while the routes are being changed, so that the next poll finishes a change which an error cut short. */
+    private boolean rerouting;
+
+    Router(NodeContext context) {
+        this.context = context;
     }
 
     @Nullable
@@ -55,18 +58,18 @@ final class Router {
 
     /** Queues a request on its key's master, and returns that for flushing; null if it has failed already. */
     @Nullable
-    Node submit(PendingReply op) {
-        Node node = route(op.request.key);
+    Node submit(PendingReply pending) {
+        Node node = route(pending.request.key);
         if (node == null) {
-            op.completeExceptionally(RedisFailure.unsent(NO_MASTER));
+            pending.completeExceptionally(RedisFailure.unsent(NO_MASTER));
         } else {
-            node.submit(op);
+            node.submit(pending);
         }
         return node;
     }
 
-    void send(PendingReply op) {
-        Node node = submit(op);
+    void send(PendingReply pending) {
+        Node node = submit(pending);
         if (node != null) {
             node.pipeline.flush();
         }
@@ -76,83 +79,87 @@ final class Router {
         nodes.values().forEach(node -> node.pipeline.flush());
     }
 
-    private void onFailure(Address from, PendingReply op, RedisFailure failure) {
-        boolean mayRetry = isCluster() && op.redirections < MAX_REDIRECTIONS;
+    private void onFailure(Address from, PendingReply pending, RedisFailure failure) {
+        boolean mayRetry = isCluster() && pending.redirections < MAX_REDIRECTIONS;
         String[] words = failure.reason().split(" ", -1);
         if (failure.is("WRONGTYPE")) {
-            op.completeExceptionally(new CacheClientException(
-                    "Key " + op.request.key + " holds another Redis type than a string, so it is somebody's data and"
+            pending.completeExceptionally(new CacheClientException(
+                    "Key " + pending.request.key
+                            + " holds another Redis type than a string, so it is somebody's data and"
                             + " was left alone: choose another key prefix",
                     null));
         } else if (mayRetry && (failure.is("MOVED") || failure.is("ASK")) && words.length == 3) {
             int colon = words[2].lastIndexOf(':');
             String host = colon == 0 ? from.host() : words[2].substring(0, colon);
-            redirect(op, new Address(host, Integer.parseInt(words[2].substring(colon + 1))), failure.is("ASK"));
+            redirect(pending, new Address(host, Integer.parseInt(words[2].substring(colon + 1))), failure.is("ASK"));
         } else if (mayRetry && failure.is("TRYAGAIN")) {
-            retryMigrating(op);
+            retryMigrating(pending);
         } else {
-            op.completeExceptionally(failure);
+            pending.completeExceptionally(failure);
         }
     }
 
-    private void redirect(PendingReply op, Address to, boolean asking) {
+    private void redirect(PendingReply pending, Address to, boolean asking) {
         if (!asking) {
             moved = true;
-            if (op.gate != null && !masters.contains(to)) {
+            if (pending.heldBackBy != null && !masters.contains(to)) {
                 // It may be a promoted replica, which is not read until the old master's evictions are queued.
-                retryLater(op);
+                retryLater(pending);
                 return;
             }
         }
         Node target = node(to, true);
         target.redirectedAt = System.nanoTime();
-        op.redirections++;
-        op.asking = asking;
-        target.submit(op);
+        pending.redirections++;
+        pending.asking = asking;
+        target.submit(pending);
         target.pipeline.flush();
     }
 
     /** A script of two keys is refused for as long as their slot migrates, and an eviction cannot wait for that. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to op.
-    private void retryMigrating(PendingReply op) {
-        if (!op.request.isDivisible()) {
-            retryLater(op);
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the pending reply.
+    private void retryMigrating(PendingReply pending) {
+        if (!pending.request.isDivisible()) {
+            retryLater(pending);
             return;
         }
-        sent(op.request.onlyFor(1))
-                .thenCompose(first -> sent(op.request.onlyFor(0)))
+        send(pending.request.onlyFor(1))
+                .thenCompose(first -> send(pending.request.onlyFor(0)))
                 .whenComplete((reply, failure) -> {
                     if (failure == null) {
-                        op.complete(reply);
+                        pending.complete(reply);
                     } else {
-                        op.completeExceptionally(failure);
+                        pending.completeExceptionally(failure);
                     }
                 });
     }
 
-    private PendingReply sent(Request request) {
-        PendingReply op = new PendingReply(request);
-        send(op);
-        return op;
+    PendingReply send(Request request) {
+        PendingReply pending = new PendingReply(request);
+        send(pending);
+        return pending;
     }
 
-    private void retryLater(PendingReply op) {
-        op.redirections++;
-        op.asking = false;
-        site.threads().after(RETRY_PAUSE, () -> send(op));
+    private void retryLater(PendingReply pending) {
+        pending.redirections++;
+        pending.asking = false;
+        context.threads().after(RETRY_PAUSE, () -> send(pending));
     }
 
     private Node node(Address address, boolean cluster) {
         return nodes.computeIfAbsent(
-                address, unused -> new Node(address, site, cluster, (op, failure) -> onFailure(address, op, failure)));
+                address,
+                unused -> new Node(
+                        address, context, cluster, (pending, failure) -> onFailure(address, pending, failure)));
     }
 
     void tick(long now) {
-        long interval =
-                isOutage() ? URGENT_POLL_NANOS : site.driver().pollInterval().toNanos();
+        long interval = isMasterInDoubt()
+                ? URGENT_POLL_NANOS
+                : context.driver().pollInterval().toNanos();
         if (now - lastPoll > (moved ? URGENT_POLL_NANOS / 4 : interval)) {
             lastPoll = now;
-            site.threads().startOnce(polling, this::poll);
+            context.threads().startOnce(polling, this::poll);
         }
         nodes.values().forEach(node -> node.tick(now));
     }
@@ -162,7 +169,8 @@ final class Router {
         List<@Nullable Address> answer;
         try {
             // Refusals count too: a master cut off from its peers refuses, and still names itself.
-            answer = site.driver().masters(!problems().isEmpty());
+            answer = context.driver()
+                    .masters(isMasterInDoubt() || nodes.values().stream().anyMatch(node -> node.refusals.areRecent()));
         } catch (RuntimeException e) {
             // With a master known, its own breaker tells whether anything is wrong.
             if (masters.isEmpty()) {
@@ -170,7 +178,7 @@ final class Router {
             }
             return;
         }
-        adopt(answer).forEach(site.driver()::forget);
+        adopt(answer).forEach(context.driver()::forget);
         lost.end();
     }
 
@@ -184,7 +192,8 @@ final class Router {
         for (Node node : List.copyOf(nodes.values())) {
             boolean importing =
                     !masters.contains(node.address) && System.nanoTime() - node.redirectedAt < KEEP_REDIRECTED_NANOS;
-            if (!wanted.contains(node.address) && !importing) {
+            if (node.isRetired() || (!wanted.contains(node.address) && !importing)) {
+                rerouting |= masters.contains(node.address);
                 // In this order, so that the successor is not read before the old master's evictions are queued.
                 node.retire();
                 node.recent.repeat();
@@ -195,14 +204,16 @@ final class Router {
                 }
             }
         }
-        if (!answer.equals(masters)) {
+        if (rerouting || !answer.equals(masters)) {
+            rerouting = true;
             masters = new ArrayList<>(answer);
             owners = answer.stream()
                     .map(address -> address == null ? null : node(address, answer.size() > 1))
                     .toArray(Node[]::new);
-            if (site.invalidations() != null) {
-                site.invalidations().invalidateAll();
+            if (context.invalidations() != null) {
+                context.invalidations().invalidateAll();
             }
+            rerouting = false;
         }
         return retired;
     }
@@ -226,8 +237,13 @@ final class Router {
         return nodes.values();
     }
 
+    private boolean isMasterInDoubt() {
+        return lost.holds() || nodes.values().stream().anyMatch(node -> node.isDown() || node.refusals.ofDeletes());
+    }
+
+    /** Whether reads of some keys go to their loaders without asking Redis. */
     boolean isOutage() {
-        return lost.problem() != null || nodes.values().stream().anyMatch(Node::isDown);
+        return isMasterInDoubt() || nodes.values().stream().anyMatch(node -> node.refusals.ofScripts());
     }
 
     /** Whether each master has been reached, or given up on for now. */
@@ -238,7 +254,7 @@ final class Router {
 
     List<String> problems() {
         List<String> problems = new ArrayList<>();
-        String notFound = lost.problem();
+        String notFound = lost.report();
         if (notFound != null) {
             problems.add(notFound);
         }
