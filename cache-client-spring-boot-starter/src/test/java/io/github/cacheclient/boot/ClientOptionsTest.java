@@ -18,6 +18,8 @@ class ClientOptionsTest {
     private final RedisServer redis = RedisServer.shared();
     private final ApplicationContextRunner application = Applications.on(redis);
 
+    record Shop(String name) {}
+
     record Unstorable(Thread owner) {}
 
     @Test
@@ -61,6 +63,23 @@ class ClientOptionsTest {
 
                     assertThat(redis.call("EXISTS", "staging:user:@north:1", "staging:user:@south:1", "staging:city:1"))
                             .isEqualTo(3L);
+                });
+    }
+
+    @Test
+    void aRegionMayHaveAnotherFormatThanTheTopLevel() {
+        application
+                .withPropertyValues(
+                        "cache-client.format=binary",
+                        "cache-client.regions.readable.key-prefix=readable:",
+                        "cache-client.regions.readable.format=json")
+                .run(context -> {
+                    for (String prefix : List.of("packed:", "readable:")) {
+                        context.getBean(CacheClient.class).queryWithMutex(prefix, 1, Shop.class, id -> new Shop("tea"));
+                    }
+
+                    assertThat(redis.call("GET", "packed:1")).asString().startsWith("!");
+                    assertThat(redis.call("GET", "readable:1")).asString().startsWith("{\"name\":\"tea\"}");
                 });
     }
 
