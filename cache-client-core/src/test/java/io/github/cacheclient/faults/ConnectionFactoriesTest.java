@@ -236,6 +236,19 @@ class ConnectionFactoriesTest extends FaultTest {
         app.cache(3, "row");
     }
 
+    @Test
+    void deliversAnEvictionMadeLongAfterTheFactoryHasStopped() {
+        LettuceConnectionFactory factory = stoppable();
+        App app = app(factory, PATIENT);
+        app.cache(1, "row");
+        ((Lifecycle) factory).stop();
+        app.awaitOutage();
+
+        app.texts.evict(1);
+
+        eventually().until(() -> redis.call("EXISTS", "shop:1").equals(0L));
+    }
+
     private void assertRefused(RedisConnectionFactory factory, String className, String reason) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> own(
