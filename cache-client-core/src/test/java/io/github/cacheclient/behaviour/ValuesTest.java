@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.Strategy;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
@@ -13,9 +14,14 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -142,6 +148,37 @@ class ValuesTest extends OnRedis {
         assertThat(client.queryWithMutex(SHOP, 1L, Priced.class, id -> new Priced(id, 1999)))
                 .isEqualTo(new Priced(1, 1999));
         assertThat(shops(client).get(1L, db::load)).isEqualTo(new Shop(1, "old"));
+    }
+
+    @Test
+    void instancesWithTwoVersionsOfAClassBothGetRightAnswersWithLoadsUnderTheCap() throws Exception {
+        AtomicInteger loading = new AtomicInteger();
+        AtomicInteger mostAtOnce = new AtomicInteger();
+        List<Callable<Void>> callers = new ArrayList<>();
+        for (Object own : List.of(new Shop(1, "old"), new Priced(1, 1999))) {
+            CacheRegion<Long, Object> region = client(DEFAULTS.withMaxConcurrentLoads(1))
+                    .region(SHOP, ParameterizedTypeReference.forType(own.getClass()));
+            callers.addAll(Collections.nCopies(4, () -> {
+                for (int i = 0; i < 50; i++) {
+                    assertThat(region.get(1L, id -> {
+                                mostAtOnce.accumulateAndGet(loading.incrementAndGet(), Math::max);
+                                Thread.yield();
+                                loading.decrementAndGet();
+                                return own;
+                            }))
+                            .isEqualTo(own);
+                }
+                return null;
+            }));
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(callers.size());
+        closing(threads::shutdownNow);
+
+        for (Future<Void> caller : threads.invokeAll(callers)) {
+            caller.get();
+        }
+
+        assertThat(mostAtOnce).hasValueBetween(1, 2);
     }
 
     @Test

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
 import io.github.cacheclient.internal.codec.Layout.Slot;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -55,6 +58,19 @@ public final class Declared {
     /** In {@code Menu extends Tree<Menu>}, the argument is a placeholder that does not know its supertypes. */
     public static JavaType unfolded(JavaType type) {
         return type instanceof ResolvedRecursiveType recursive ? recursive.getSelfReferencedType() : type;
+    }
+
+    /** Returns the classes that a type names, in its arguments too. */
+    public static Stream<Class<?>> classesIn(Type type) {
+        if (type instanceof Class<?> plain) {
+            return Stream.of(plain);
+        } else if (type instanceof ParameterizedType generic) {
+            return Stream.concat(Stream.of(generic.getRawType()), Arrays.stream(generic.getActualTypeArguments()))
+                    .flatMap(Declared::classesIn);
+        } else if (type instanceof GenericArrayType array) {
+            return classesIn(array.getGenericComponentType());
+        }
+        return type instanceof WildcardType wildcard ? classesIn(wildcard.getUpperBounds()[0]) : Stream.empty();
     }
 
     private Declared place(JavaType declared) {

@@ -3,14 +3,13 @@ package io.github.cacheclient.internal.codec;
 import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.io.Serializable;
 import java.net.URL;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RoundTripCheck {
     /** What each object has been compared with. It is null for JSON, whose values are trees. */
-    private final @Nullable IdentityHashMap<Object, List<Object>> compared;
+    private final @Nullable IdentityHashMap<Object, Set<Object>> compared;
 
-    private RoundTripCheck(@Nullable IdentityHashMap<Object, List<Object>> compared) {
+    private RoundTripCheck(@Nullable IdentityHashMap<Object, Set<Object>> compared) {
         this.compared = compared;
     }
 
@@ -72,17 +71,15 @@ public final class RoundTripCheck {
             elements(Arrays.asList(array), Arrays.asList((Object[]) back));
         } else if (kind == Kind.BEAN) {
             fields(value, back);
-        } else {
+        } else if (value.getClass() != Object.class) {
             wholes(value, back);
         }
     }
 
     private boolean wasCompared(Object value, Object back) {
-        if (compared == null) {
-            return false;
-        }
-        List<Object> others = compared.computeIfAbsent(value, key -> new ArrayList<>(1));
-        return others.stream().anyMatch(other -> other == back) || !others.add(back);
+        return compared != null
+                && !compared.computeIfAbsent(value, key -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
+                        .add(back);
     }
 
     /** Compares objects whose fields we do not read. A URL's equals would look up its host. */

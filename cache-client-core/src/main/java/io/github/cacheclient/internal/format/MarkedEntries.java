@@ -34,6 +34,7 @@ final class MarkedEntries<V> {
     private final JsonBinding<V> json;
     private final BinaryCodec binary;
     private final Function<Type, JsonBinding<?>> otherTypes;
+    private volatile boolean learned;
 
     MarkedEntries(Type type, TextLayout layout, BinaryCodec binary, Function<Type, JsonBinding<?>> otherTypes) {
         this.type = type;
@@ -102,7 +103,7 @@ final class MarkedEntries<V> {
 
     private byte[] writeBinary(V value, long expireAt, long generation) {
         UnstorableValue.requireInstance(declared.raw(), LazyState.loaded(value));
-        binary.known().learn(type);
+        learnDeclaredType();
         byte[] content = new BinaryHeader(expireAt, typeId).before(binary.encode(value, declared), generation);
         // Another instance may `set` such a value, as JSON of the type that it reads off the content.
         Type own = InstanceTypes.of(value);
@@ -112,7 +113,7 @@ final class MarkedEntries<V> {
 
     Stored<V> readBinary(byte[] content, long generation) {
         BinaryHeader header = BinaryHeader.read(content, generation);
-        binary.known().learn(type);
+        learnDeclaredType();
         Supplier<V> decoder = () -> cast(binary.decode(content, BinaryHeader.LENGTH));
         V value = decoder.get();
         // What the same declared type wrote is what its loader returned, whatever the type arguments say.
@@ -125,7 +126,7 @@ final class MarkedEntries<V> {
         try {
             return readJson(json, content, place, mark, generation);
         } catch (UnstorableValue otherShape) {
-            binary.known().learn(type);
+            learnDeclaredType();
             Type written = Mark.hint(mark) == hint ? null : binary.known().hintedAt(Mark.hint(mark));
             if (written == null
                     || !ClassUtils.isAssignable(
@@ -143,6 +144,14 @@ final class MarkedEntries<V> {
         V value = decoder.get();
         require(value != null && Mark.matches(mark, value, generation));
         return new Stored<>(value, place.expireAt(), decoder);
+    }
+
+    /** This is put off until it is needed, since it loads every class that the type reaches. */
+    private void learnDeclaredType() {
+        if (!learned) {
+            binary.known().learn(type);
+            learned = true;
+        }
     }
 
     @SuppressWarnings("unchecked") // The first decoding of each entry is checked.

@@ -1,21 +1,17 @@
 package io.github.cacheclient.internal.format;
 
 import io.github.cacheclient.CacheCodec;
+import io.github.cacheclient.internal.codec.Declared;
 import io.github.cacheclient.internal.codec.binary.BinaryCodec;
 import io.github.cacheclient.internal.codec.hutool.HutoolCodec;
 import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.springframework.util.ClassUtils;
 
 /** One client's {@link StoredFormat}s. Thread-safe. */
@@ -63,7 +59,7 @@ public final class StoredFormats {
     }
 
     private StoredFormat<?> find(Type type) {
-        Optional<Class<?>> owner = classesIn(type)
+        Optional<Class<?>> owner = Declared.classesIn(type)
                 .filter(mentioned -> !ClassUtils.isCacheSafe(mentioned, StoredFormats.class.getClassLoader()))
                 .findFirst();
         Map<Type, StoredFormat<?>> home = owner.map(reloadable::get).orElse(types);
@@ -94,17 +90,5 @@ public final class StoredFormats {
             binaryCodecs.put(loader, new WeakReference<>(binary));
         }
         return binary;
-    }
-
-    private static Stream<Class<?>> classesIn(Type type) {
-        if (type instanceof Class<?> plain) {
-            return Stream.of(plain);
-        } else if (type instanceof ParameterizedType generic) {
-            return Stream.concat(Stream.of(generic.getRawType()), Arrays.stream(generic.getActualTypeArguments()))
-                    .flatMap(StoredFormats::classesIn);
-        } else if (type instanceof GenericArrayType array) {
-            return classesIn(array.getGenericComponentType());
-        }
-        return type instanceof WildcardType wildcard ? classesIn(wildcard.getUpperBounds()[0]) : Stream.empty();
     }
 }

@@ -29,6 +29,7 @@ import io.github.cacheclient.internal.format.Fixtures.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -238,6 +239,14 @@ class RoundTripTest {
         InputStream neverSet;
     }
 
+    public static class Reply {
+        public String data = "d";
+        public Throwable error;
+        public List<IllegalStateException> warnings = List.of();
+        public Thread worker;
+        public Method origin;
+    }
+
     @TestFactory
     Stream<DynamicTest> singleValuesComeBackEqualAloneAndInAField() {
         return Stream.<Object>of(
@@ -342,6 +351,7 @@ class RoundTripTest {
                 same(Point.class, new Point(1, List.of("a"), Optional.of(shop(1)))),
                 same(Money.class, new Money("19.90")),
                 same(Menu.class, menu),
+                same(Reply.class, new Reply()),
                 same(Payment.class, new Card("1", new BigDecimal("0.10"))),
                 same(generic(List.class, Payment.class), List.of(new Cash(), new Card("1", null))),
                 same(generic(Optional.class, Payment.class), Optional.of(new Cash())),

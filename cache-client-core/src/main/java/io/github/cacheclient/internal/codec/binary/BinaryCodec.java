@@ -63,7 +63,9 @@ public final class BinaryCodec {
         try {
             objects = pool.write(plain);
         } catch (RuntimeException e) {
-            throw UnstorableValue.behind(e, "cannot be written in binary");
+            throw UnstorableValue.behind(
+                    e,
+                    "cannot be written in binary, as when a collection holds another class than its field declares. Correct the declaration, or copy the data into a DTO");
         }
         if (objects.length > GraphCheck.MAX_BYTES) {
             throw UnstorableValue.tooLarge();

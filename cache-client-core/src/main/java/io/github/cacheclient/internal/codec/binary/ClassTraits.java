@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.codec.binary;
 
 import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.Declared;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.Shape;
@@ -18,6 +19,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
+import java.util.stream.Stream;
 import org.springframework.util.ClassUtils;
 
 /** What the binary form makes of a class. None of this loads Fory. */
@@ -65,8 +67,9 @@ final class ClassTraits {
     }
 
     /**
-     * Whether Fory's generated code might leave a transient field unset, since it runs only a constructor that it can
-     * call. Fory's reflective serializer runs any, and writes the same bytes.
+     * Whether a class needs Fory's reflective serializer, which writes the same bytes as its generated code. That code
+     * leaves a transient field unset if it cannot call the constructor, and fails on a field of an unsupported class
+     * even while the field is null.
      */
     static boolean needsReflection(Class<?> type) {
         if (Kind.of(type) != Kind.BEAN || Layout.of(type).serializesItself()) {
@@ -74,8 +77,20 @@ final class ClassTraits {
         }
         boolean callable =
                 Modifier.isPublic(type.getModifiers()) && !type.isMemberClass() && ClassUtils.hasConstructor(type);
-        return !callable
-                && Layout.of(type).all().size() > Layout.of(type).stored().size();
+        return unsupportedIn(type).findAny().isPresent()
+                || (!callable
+                        && Layout.of(type).all().size()
+                                > Layout.of(type).stored().size());
+    }
+
+    /** Returns the unsupported concrete classes that a class's stored fields mention. */
+    static Stream<Class<?>> unsupportedIn(Class<?> type) {
+        return Kind.isJdk(type)
+                ? Stream.empty()
+                : Layout.of(type).nested().stream()
+                        .flatMap(slot -> Declared.classesIn(slot.field().getGenericType()))
+                        .<Class<?>>map(mentioned -> mentioned.isArray() ? mentioned.getComponentType() : mentioned)
+                        .filter(mentioned -> !Modifier.isAbstract(mentioned.getModifiers()) && !isSupported(mentioned));
     }
 
     /** Returns the hash of a class's shape, and of what else decides how Fory lays out its instances. */

@@ -90,7 +90,7 @@ public final class KnownTypes {
             }
         }
         // Only now, so that no other thread takes a type for learned before its parts are.
-        reached.stream().filter(type -> type == root || type instanceof Class).forEach(learned::add);
+        reached.stream().filter(Class.class::isInstance).forEach(learned::add);
     }
 
     private void reach(Type type, Deque<Type> next) {

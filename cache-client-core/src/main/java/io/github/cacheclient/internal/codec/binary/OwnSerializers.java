@@ -40,6 +40,8 @@ public final class OwnSerializers {
                 ZonedDateTime.class,
                 new AsText<>(resolver, ZonedDateTime.class, ZonedDateTime::toString, ZonedDateTime::parse));
         resolver.registerSerializerFactory((unused, type) -> {
+            ClassTraits.unsupportedIn(type)
+                    .forEach(field -> resolver.addSerializer(field, new Refused(resolver, field)));
             if (!ClassTraits.isSupported(type)) {
                 return new Refused(resolver, type);
             } else if (ClassTraits.isWrapped(type)) {
@@ -129,12 +131,12 @@ public final class OwnSerializers {
         @Override
         public Object read(ReadContext in) {
             String name = in.readString();
-            if (!name.isEmpty() || protobuf != null) {
-                Object value = name.isEmpty() && protobuf != null
-                        ? protobuf.read(in.getBuffer().readBytesAndSize())
-                        : constants.named(name);
-                in.reference(value);
-                return value;
+            if (!name.isEmpty()) {
+                return referenced(in, constants.named(name));
+            } else if (protobuf != null) {
+                int length = in.getBuffer().readVarUInt32Small7();
+                in.getBuffer().checkReadableBytes(length);
+                return referenced(in, protobuf.read(in.getBuffer().readBytes(length)));
             }
             Object value = usual.read(in);
             return created
@@ -143,6 +145,11 @@ public final class OwnSerializers {
                                     .map(slot -> Objects.requireNonNullElse(slot.get(value), Creator.NULL))
                                     .toArray())
                     : value;
+        }
+
+        private static Object referenced(ReadContext in, Object value) {
+            in.reference(value);
+            return value;
         }
     }
 }
