@@ -10,6 +10,7 @@ import static io.github.cacheclient.internal.format.Fixtures.shop;
 import static io.github.cacheclient.internal.format.Fixtures.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.codec.UnstorableValue;
@@ -87,6 +88,14 @@ class ChoiceOfFormTest {
         } finally {
             threads.shutdown();
         }
+    }
+
+    @Test
+    void foryLeavesNoThread() {
+        Fixtures.roundTrip(ValueFormat.BINARY, SHOPS, shops(1));
+
+        await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("fory")));
     }
 
     /** Runs in a class loader that has no Fory. */

@@ -35,6 +35,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.fory.Fory;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -63,6 +64,12 @@ class UntrustedBytesTest {
                 Set.of(Status.OPEN),
                 new long[] {1, 2},
                 Optional.of("c"));
+    }
+
+    /** The codec ends Fory's thread only if it is the first to use Fory, which in its own jar it always is. */
+    @BeforeAll
+    static void startForyThroughTheCodec() {
+        TYPES.of(Long.class).in(ValueFormat.BINARY).write(1L);
     }
 
     /** Returns an entry with a sound header that admits to no class, around what an unrestricted Fory writes. */

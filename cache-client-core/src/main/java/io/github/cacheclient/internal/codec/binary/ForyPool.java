@@ -2,10 +2,12 @@ package io.github.cacheclient.internal.codec.binary;
 
 import io.github.cacheclient.internal.codec.GraphCheck;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.apache.fory.Fory;
+import org.apache.fory.collection.MultiKeyWeakMap;
 import org.apache.fory.logging.LoggerFactory;
 import org.apache.fory.memory.MemoryBuffer;
 import org.apache.fory.resolver.ClassResolver;
@@ -56,13 +58,30 @@ final class ForyPool {
         }
     }
 
+    /**
+     * Fory starts one thread, once, to prune a small cache of getters. It would outlive every client and keep the
+     * application's class loader, so it is started here, in a group of its own, where an interrupt can end it.
+     */
+    private static void endCleanerThread() {
+        ThreadGroup group = new ThreadGroup("cache-client-fory");
+        CompletableFuture.runAsync(
+                        () -> new MultiKeyWeakMap<>().get(new Object[] {group}),
+                        task -> new Thread(group, task).start())
+                .join();
+        group.interrupt();
+    }
+
     private final class Instance {
+        static {
+            // Fory logs to standard output, and may quote values.
+            LoggerFactory.disableLogging();
+            endCleanerThread();
+        }
+
         final Fory fory;
         boolean writing;
 
         Instance() {
-            // Fory logs to standard output, and may quote values.
-            LoggerFactory.disableLogging();
             fory = Fory.builder()
                     .withXlang(false)
                     .withCompatible(false)
