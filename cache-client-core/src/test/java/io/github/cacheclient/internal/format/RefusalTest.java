@@ -143,7 +143,6 @@ class RefusalTest {
                 binaryOnly(generic(Counted.class, String.class), counted, "content.total would come back changed"),
                 binaryOnly(Comparable.class, new Key(SECRET).name(), "abstract java.lang.Comparable"),
                 binaryOnly(Unbuildable.class, new Unbuildable(0), "cannot be rebuilt"),
-                binaryOnly(Object.class, new Locked(), "content.lock"),
                 binaryOnly(Class.class, String.class, "no form in JSON"),
                 binaryOnly(Calendar.class, Calendar.getInstance(), "no form in JSON"),
                 binaryOnly(
@@ -196,6 +195,13 @@ class RefusalTest {
                 .hasMessageContainingAll("Box", reason)
                 .hasMessageNotContaining(SECRET)
                 .hasNoCause();
+    }
+
+    @Test
+    void aLockThatIsNotTransientComesBackAsANewOne() {
+        Locked locked = new Locked();
+
+        assertThat(roundTrip(Locked.class, locked).lock).isNotNull().isNotSameAs(locked.lock);
     }
 
     @Test
