@@ -44,6 +44,9 @@ public interface AsyncCacheRegion<ID, V> {
     /** Does what {@link CacheRegion#evictAll} does. */
     CompletableFuture<@Nullable Void> evictAll(Collection<ID> ids);
 
+    /** Does what {@link CacheClient#evictTag} does, which reaches every region. */
+    CompletableFuture<@Nullable Void> evictTag(String tag);
+
     /** Does what {@link CacheRegion#clear} does. */
     CompletableFuture<Long> clear();
 }

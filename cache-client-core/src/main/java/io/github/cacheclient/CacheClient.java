@@ -14,7 +14,8 @@ import org.springframework.data.redis.core.StringRedisTemplate;
  * the limits that the manual's page of guarantees lists:
  *
  * <ul>
- *   <li>A read that starts after an eviction has returned never yields a value loaded before it.
+ *   <li>A read that starts after an eviction has returned, or after its transaction has committed, never yields a value
+ *       loaded before it.
  *   <li>The result equals what the loader returned and is the caller's own. A value that cannot be stored exactly
  *       fails with {@link CacheValueException}.
  *   <li>A loader's {@code null} means "no such row", and is cached for {@code null-ttl}.
@@ -84,12 +85,24 @@ public interface CacheClient extends AutoCloseable {
     /**
      * Removes a key and voids any load of it in flight. Call it after each insert, update and delete.
      *
-     * <p>Blocks until Redis has answered or {@code redis-timeout} has passed. A Redis failure is not thrown: the
-     * eviction is queued, and this instance does not read the key from Redis until it has been replayed. Inside a
-     * transaction it takes effect at completion, unless that is known to be a rollback; until then the transaction
-     * reads the key from its loader.
+     * <p>Blocks until Redis has answered, or has been silent for {@code redis-timeout}; while Redis is busy answering
+     * earlier requests, that can be ten times as long. If other instances keep the key in a local tier, it then waits until
+     * they have dropped it, for a second at most. A Redis failure is not thrown: the eviction is queued, and this instance
+     * does not read the key from Redis until it has been replayed.
+     *
+     * <p>Inside a transaction it returns at once. The key is hidden from just before the commit, and removed afterwards;
+     * until then the transaction reads it from its loader. A rollback evicts nothing.
      */
     void evict(String keyPrefix, Object id);
+
+    /**
+     * Evicts every entry that has the tag, in every region and on every instance, with one write however many there are.
+     * It has the promises of {@link #evict}. Under a {@link KeyScope} it reaches the caller's entries, and those of regions
+     * that are not scoped.
+     *
+     * @throws IllegalStateException under {@code interop}, whose entries cannot carry tags
+     */
+    void evictTag(String tag);
 
     /** Returns a typed view of the keys under {@code keyPrefix}. Views are cheap, and share the prefix's settings. */
     <ID, V> CacheRegion<ID, V> region(String keyPrefix, Class<V> type);

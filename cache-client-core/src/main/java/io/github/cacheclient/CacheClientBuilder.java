@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.data.redis.core.StringRedisTemplate;
@@ -57,10 +58,16 @@ public final class CacheClientBuilder {
         return Transactions.watch(Settings.present("manager", manager));
     }
 
-    /** Sets the settings of prefixes that no region names. They cannot have a local tier or a filter. */
+    /**
+     * Sets the settings of prefixes that no region names. They cannot have a filter. If they have a local tier, all those
+     * prefixes share it, and so does each region whose settings are made from these and keep it.
+     */
     public CacheClientBuilder defaults(RegionSettings settings) {
-        boolean plain = Settings.present("defaults", settings).localMaxBytes() == 0 && settings.bloom() == null;
-        Settings.require(plain, "defaults", "given a local tier or a filter", "set those on a region");
+        Settings.require(
+                Settings.present("defaults", settings).bloom() == null,
+                "defaults",
+                "given a filter",
+                "set that on a region");
         this.defaults = settings;
         return this;
     }
@@ -181,8 +188,8 @@ public final class CacheClientBuilder {
      * in outage mode, and connects when it can.
      */
     public CacheClient build() {
-        requireTextFormat("format", defaults);
-        regions.forEach(region -> requireTextFormat("regions." + region.name() + ".format", region.settings()));
+        requireStorable("", defaults);
+        regions.forEach(region -> requireStorable("regions." + region.name() + ".", region.settings()));
         return new DefaultCacheClient(new ClientConfig(
                 template,
                 useTemplate,
@@ -190,6 +197,10 @@ public final class CacheClientBuilder {
                 keyScope,
                 defaults,
                 List.copyOf(regions),
+                regions.stream()
+                        .filter(region -> region.settings().sharesLocalTierWith(defaults))
+                        .map(Regions.Named::name)
+                        .collect(Collectors.toSet()),
                 lease,
                 redisTimeout,
                 outageTtl,
@@ -202,11 +213,16 @@ public final class CacheClientBuilder {
                 loadObserver));
     }
 
-    private void requireTextFormat(String property, RegionSettings settings) {
+    private void requireStorable(String path, RegionSettings settings) {
+        String plain =
+                "under interop other code reads the entries, and would not understand this, so remove one of the two";
+        Settings.require(!interop || settings.tags().isEmpty(), path + "tags", settings.tags(), plain);
+        Settings.require(
+                !interop || settings.staleIfError().isZero(), path + "stale-if-error", settings.staleIfError(), plain);
         boolean textOnly = interop || (codec != null && !(codec instanceof JacksonCodec));
         Settings.require(
                 !textOnly || settings.format() != ValueFormat.BINARY,
-                property,
+                path + "format",
                 "binary",
                 "interop and a codec of your own store text, so use auto or json");
     }

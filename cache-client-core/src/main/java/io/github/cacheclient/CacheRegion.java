@@ -1,5 +1,6 @@
 package io.github.cacheclient;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +25,8 @@ public interface CacheRegion<ID, V> {
     /**
      * Returns the values of {@code ids} in the order asked, without the ids that have no row.
      *
-     * <p>Each 1,000 distinct ids cost one round trip for the hits and one loader call with the missing ids. An id that
+     * <p>Each 1,000 distinct ids cost one loader call with the missing ids, and with Lettuce one round trip for the
+     * hits; other drivers may take one for each id on a Cluster. An id that
      * the loader leaves out is cached as absent, so its map must have the ids as they were asked for. Ids that another caller is loading are awaited afterwards, and take a
      * further loader call only if that load comes to nothing.
      */
@@ -50,7 +52,9 @@ public interface CacheRegion<ID, V> {
      * Evicts every string key under the prefix, except those of configured regions nested under it. Blocks
      * while it scans Redis. It is deferred by a transaction and queued by an outage, as an eviction is.
      *
-     * @return how many keys were removed before it returned
+     * <p>In a region that has {@linkplain RegionSettings#tags() tags} it scans nothing, and is one write.
+     *
+     * @return how many keys a scan removed before it returned
      */
     long clear();
 
@@ -74,6 +78,22 @@ public interface CacheRegion<ID, V> {
      * @throws IllegalStateException if the region has no filter, or inside a transaction, whose snapshot may lack ids
      */
     boolean rebuildFilter(Supplier<Stream<ID>> allIds);
+
+    /**
+     * Returns a view whose entries also have the tags that {@code tags} gives their ids, so that
+     * {@link CacheClient#evictTag} evicts them. A tag comes from the id and never from the value, because it must be known
+     * before the load begins. An entry that lacks one of them is a miss.
+     *
+     * @throws IllegalStateException under {@code interop}, whose entries cannot carry tags
+     */
+    CacheRegion<ID, V> withTags(Function<ID, ? extends Collection<String>> tags);
+
+    /**
+     * Returns a view that asks {@code ttl} how long each value may be cached, in place of the region's TTL. That is a
+     * ceiling in every tier: jitter only shortens it, and such a value is never served stale. Zero or less means that the
+     * value is returned but not cached, and that a {@link #put} evicts. "No such row" keeps its {@code null-ttl}.
+     */
+    CacheRegion<ID, V> withTtl(Function<V, Duration> ttl);
 
     /** Returns this region with calls that return futures, and never block. */
     AsyncCacheRegion<ID, V> async();

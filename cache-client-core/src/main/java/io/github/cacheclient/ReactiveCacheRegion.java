@@ -36,6 +36,9 @@ public interface ReactiveCacheRegion<ID, V> {
     /** Does what {@link CacheRegion#evictAll} does. */
     Mono<Void> evictAll(Collection<ID> ids);
 
+    /** Does what {@link CacheClient#evictTag} does, which reaches every region. */
+    Mono<Void> evictTag(String tag);
+
     /** Does what {@link CacheRegion#clear} does. */
     Mono<Long> clear();
 }

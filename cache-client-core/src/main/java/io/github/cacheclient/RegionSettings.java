@@ -2,6 +2,8 @@ package io.github.cacheclient;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,13 @@ public final class RegionSettings {
     private int maxConcurrentLoads = 32;
     private ValueFormat format = ValueFormat.AUTO;
     private boolean scoped = true;
+    private Duration staleIfError = Duration.ZERO;
+    private List<String> tags = List.of();
     private long localMaxBytes;
+
+    /** Tells one call of {@code withLocalTier} from another. */
+    private @Nullable Object localTier;
+
     private @Nullable Bloom bloom;
 
     private RegionSettings() {}
@@ -75,6 +83,16 @@ public final class RegionSettings {
     /** Whether each {@link KeyScope} has keys of its own, if the client has one. True. */
     public boolean scoped() {
         return scoped;
+    }
+
+    /** How long after its expiry a value is served if its loader fails. Zero, so that it never is. */
+    public Duration staleIfError() {
+        return staleIfError;
+    }
+
+    /** The tags of every entry. A region that has some is also cleared with one write. None. */
+    public List<String> tags() {
+        return tags;
     }
 
     /** The memory that the local tier may take; 0, the default, when the region has none. */
@@ -134,7 +152,20 @@ public final class RegionSettings {
         return with(copy -> copy.scoped = value);
     }
 
-    /** Turns the local tier on, with 32 MiB. Another instance's eviction then arrives a moment late. */
+    /** Sets {@link #staleIfError()}. */
+    public RegionSettings withStaleIfError(Duration value) {
+        return with(copy -> copy.staleIfError = Settings.atLeast("stale-if-error", value, 0));
+    }
+
+    /** Sets {@link #tags()}. */
+    public RegionSettings withTags(Collection<String> value) {
+        Settings.present("tags", value)
+                .forEach(tag -> Settings.require(
+                        !Settings.present("tags", tag).isBlank(), "tags", value, "leave out the empty one"));
+        return with(copy -> copy.tags = value.stream().distinct().toList());
+    }
+
+    /** Turns the local tier on, with 32 MiB. An eviction then waits for the other instances to drop their copies. */
     public RegionSettings withLocalTier() {
         return withLocalTier(32L << 20);
     }
@@ -142,7 +173,22 @@ public final class RegionSettings {
     /** Turns the local tier on, with about {@code maxBytes} of heap. */
     public RegionSettings withLocalTier(long maxBytes) {
         Settings.require(maxBytes >= 1024, "local.max-size", maxBytes + " bytes", "use 1KB or more, such as 32MB");
-        return with(copy -> copy.localMaxBytes = maxBytes);
+        return with(copy -> {
+            copy.localMaxBytes = maxBytes;
+            copy.localTier = new Object();
+        });
+    }
+
+    /** Turns the local tier off. */
+    public RegionSettings withoutLocalTier() {
+        return with(copy -> {
+            copy.localMaxBytes = 0;
+            copy.localTier = null;
+        });
+    }
+
+    boolean sharesLocalTierWith(RegionSettings other) {
+        return localTier != null && localTier.equals(other.localTier);
     }
 
     /** Turns the Bloom filter on. It rejects nothing until {@link CacheRegion#rebuildFilter} has run. */
@@ -163,6 +209,9 @@ public final class RegionSettings {
         copy.bloom = bloom;
         copy.format = format;
         copy.scoped = scoped;
+        copy.staleIfError = staleIfError;
+        copy.tags = tags;
+        copy.localTier = localTier;
         change.accept(copy);
         return copy;
     }

@@ -31,6 +31,9 @@ public interface ClientExtension {
     /** Returns the configured regions, then the one for unnamed prefixes, then those that {@link #region} has made. */
     List<RegionReport> regions();
 
+    /** Returns the calls of an operator. */
+    KeyTools keyTools();
+
     /** Calls {@code listener} with each region that there is, and later with each that {@link #region} makes. */
     void onRegion(Consumer<RegionReport> listener);
 

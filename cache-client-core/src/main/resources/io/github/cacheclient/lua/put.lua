@@ -1,9 +1,11 @@
 -- Stores ARGV[1] in KEYS[1] for ARGV[2] ms (0: for ever) and deletes KEYS[2], which may be the same key.
 -- Stores nothing after the deadline ARGV[3], on this server's clock: its sender has given up by then, and a late
 -- write could undo a newer eviction. Returns the clock in ms, negated if it stored nothing.
--- STRLEN fails on a key of another type, which is somebody's data.
-redis.call('STRLEN', KEYS[1])
-redis.call('STRLEN', KEYS[2])
+-- Nothing is stored over a write intent either, and the reply is then 0.
+-- GETRANGE fails on a key of another type, which is somebody's data.
+if redis.call('GETRANGE', KEYS[1], 0, 7) == '!intent:' or redis.call('GETRANGE', KEYS[2], 0, 7) == '!intent:' then
+  return 0
+end
 local time = redis.pcall('TIME')
 local now
 if time.err then

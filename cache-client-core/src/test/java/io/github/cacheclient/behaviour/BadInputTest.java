@@ -40,7 +40,8 @@ class BadInputTest extends OnRedis {
 
     private static void assertRefused(String naming, ThrowingCallable call) {
         assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(naming);
-        assertThat(redis.info("keyspace_misses")).isEqualTo("0");
+        assertThat(redis.calls("get") + redis.calls("mget") + redis.calls("getrange"))
+                .isZero();
         assertThat(keys("*")).isEmpty();
     }
 

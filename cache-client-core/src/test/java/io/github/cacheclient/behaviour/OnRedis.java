@@ -173,9 +173,13 @@ abstract class OnRedis {
         return (Long) redis.call("PTTL", key);
     }
 
+    /** Returns the keys that match, other than the hashes through which instances know of each other. */
     static List<String> keys(String pattern) {
         return ((List<?>) redis.call("KEYS", pattern))
-                .stream().map(String::valueOf).toList();
+                .stream()
+                        .map(String::valueOf)
+                        .filter(key -> !key.matches(".*cache-client:(instances|local-).*"))
+                        .toList();
     }
 
     static String json(long id, String name) {

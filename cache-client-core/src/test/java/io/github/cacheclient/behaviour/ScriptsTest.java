@@ -3,12 +3,9 @@ package io.github.cacheclient.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.internal.redis.Script;
-import java.io.IOException;
 import java.lang.reflect.Field;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -16,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.ReflectionUtils;
 
 /** A driver or a proxy that loses a reply may send the script again. */
 class ScriptsTest extends OnRedis {
@@ -43,7 +40,23 @@ class ScriptsTest extends OnRedis {
                         new Case(leased, aa, List.of("value", TTL, FAR_DEADLINE), filled),
                         new Case(Map.of("b", "token"), ab, List.of("value", 0, FAR_DEADLINE), filled),
                         new Case(leased, aa, List.of("late", TTL, 1), leased));
-            case "EVICT" -> List.of(new Case(Map.of("a", "value", "b", "token"), ab, List.of(), Map.of()));
+            case "EVICT" ->
+                List.of(
+                        new Case(Map.of("a", "value", "b", "token"), ab, List.of(), Map.of()),
+                        new Case(Map.of("a", "!intent:1,me=" + TTL), aa, List.of("me"), Map.of()));
+            case "INTEND" ->
+                List.of(
+                        new Case(filled, aa, List.of("me", TTL, ""), Map.of("a", "!intent:0,me=" + TTL)),
+                        new Case(leased, aa, List.of("me", TTL, "token"), Map.of("a", "!intent:1,me=" + TTL)),
+                        new Case(filled, ab, List.of("me", TTL, ""), Map.of("b", "!intent:0,me=" + TTL)));
+            case "TAG_VERSION" ->
+                List.of(
+                        new Case(Map.of(), a, List.of(TTL, "0123456789abcdef"), Map.of("a", "0123456789abcdef")),
+                        new Case(Map.of(), a, List.of(TTL, ""), Map.of()),
+                        new Case(leased, a, List.of(TTL, "0123456789abcdef"), leased));
+            case "ROSTER_READ" -> List.of(new Case(Map.of(), a, List.of(), Map.of()));
+            case "ROSTER_UPDATE" -> List.of(new Case(Map.of(), a, List.of(TTL, "field", ""), Map.of()));
+            case "SIGNAL" -> List.of(new Case(Map.of(), a, List.of(), Map.of()));
             case "DELETE_IF" ->
                 List.of(new Case(leased, a, List.of("token"), Map.of()), new Case(filled, a, List.of("token"), filled));
             case "EXPIRE_IF" ->
@@ -73,15 +86,12 @@ class ScriptsTest extends OnRedis {
         };
     }
 
-    private static void run(String script, Case call) throws IOException {
-        String path = "io/github/cacheclient/lua/" + script.toLowerCase(Locale.ROOT) + ".lua";
-        try (var source = new ClassPathResource(path).getInputStream()) {
-            List<Object> command = new ArrayList<>(
-                    List.of("EVAL", new String(source.readAllBytes(), StandardCharsets.UTF_8), call.keys.size()));
-            command.addAll(call.keys);
-            command.addAll(call.args);
-            redis.call(command.toArray());
-        }
+    private static void run(String name, Case call) {
+        Script script = (Script) ReflectionUtils.getField(ReflectionUtils.findField(Script.class, name), null);
+        List<Object> command = new ArrayList<>(List.of("EVAL", script.source, call.keys.size()));
+        command.addAll(call.keys);
+        command.addAll(call.args);
+        redis.call(command.toArray());
     }
 
     private static Stream<String> scripts() {
@@ -95,7 +105,7 @@ class ScriptsTest extends OnRedis {
     void namesItsCommandsAndKeysByLiterals(String name) throws Exception {
         String code = ((Script) Script.class.getField(name).get(null)).source.replaceAll("--.*", "");
 
-        assertThat(code).doesNotContainPattern("call\\((?!'[A-Z]+')").doesNotContainPattern("KEYS(?!\\[\\d])");
+        assertThat(code).doesNotContainPattern("call\\((?!'[A-Z]+')").doesNotContainPattern("\\bKEYS(?!\\[\\d])");
     }
 
     private static void fillRedis(Map<String, String> contents) {
@@ -111,7 +121,7 @@ class ScriptsTest extends OnRedis {
 
     @ParameterizedTest
     @MethodSource("scripts")
-    void aSecondRunChangesNothing(String script) throws IOException {
+    void aSecondRunChangesNothing(String script) {
         for (Case call : casesOf(script)) {
             fillRedis(call.before);
             run(script, call);
@@ -130,7 +140,7 @@ class ScriptsTest extends OnRedis {
 
     @ParameterizedTest
     @ValueSource(strings = {"STORE", "DELETE_IF", "EXPIRE_IF", "FILTER_ADD", "FILTER_SWAP"})
-    void aSecondRunDoesNotUndoADeleteThatCameBetween(String script) throws IOException {
+    void aSecondRunDoesNotUndoADeleteThatCameBetween(String script) {
         for (Case call : casesOf(script)) {
             fillRedis(call.before);
             run(script, call);
@@ -142,7 +152,7 @@ class ScriptsTest extends OnRedis {
     }
 
     @Test
-    void aSecondReleaseLeavesTheNextOwnersLease() throws IOException {
+    void aSecondReleaseLeavesTheNextOwnersLease() {
         Case release = casesOf("DELETE_IF").get(0);
         fillRedis(release.before);
         run("DELETE_IF", release);

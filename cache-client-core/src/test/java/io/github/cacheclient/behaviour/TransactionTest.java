@@ -340,7 +340,7 @@ class TransactionTest extends OnRedis {
             redis.call("CONFIG", "RESETSTAT");
         });
 
-        assertThat(redis.calls("set")).isZero();
+        assertThat(redis.calls("set")).as("the write intent, and no value").isOne();
         assertThat(read()).isEqualTo("new");
     }
 

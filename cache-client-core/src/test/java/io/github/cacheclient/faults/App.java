@@ -13,6 +13,7 @@ import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.DisposableBean;
@@ -85,7 +86,7 @@ public final class App implements AutoCloseable {
         eventually().until(() -> status().outage());
     }
 
-    /** Waits until this instance reads from {@code master} and has nothing left to replay. */
+    /** Waits until this instance caches on {@code master} and has nothing left to replay. */
     void awaitUsing(RedisServer master) {
         awaitUsing(key -> master, "");
     }
@@ -95,8 +96,8 @@ public final class App implements AutoCloseable {
         String prefix = "probe:{" + tag + "}";
         eventually().ignoreException(IllegalStateException.class).until(() -> {
             String id = UUID.randomUUID().toString();
-            masterOf.apply(prefix + id).call("SET", prefix + id, "1", "EX", 10);
-            return client.queryWithPassThrough(prefix, id, Integer.class, unused -> 0) == 1;
+            client.queryWithPassThrough(prefix, id, Integer.class, unused -> 0, 10, TimeUnit.SECONDS);
+            return masterOf.apply(prefix + id).call("GET", prefix + id) instanceof String text && text.startsWith("0");
         });
         awaitReplayed();
     }

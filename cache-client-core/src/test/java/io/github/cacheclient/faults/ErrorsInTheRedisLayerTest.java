@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cacheclient.internal.concurrent.Threads;
+import io.github.cacheclient.internal.fleet.Fleet;
+import io.github.cacheclient.internal.fleet.Generations;
+import io.github.cacheclient.internal.fleet.UsedPrefixes;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Invalidations;
 import io.github.cacheclient.internal.redis.Key;
@@ -36,7 +39,14 @@ class ErrorsInTheRedisLayerTest extends FaultTest {
     private Redis connect(Driver driver, Invalidations invalidations) {
         RedisConnectionFactory factory = driver.factory(at(server.port()));
         own((AutoCloseable) ((DisposableBean) factory)::destroy);
-        Redis redis = new Redis(factory, false, keys, new Threads(true), Duration.ofSeconds(30), invalidations);
+        Redis redis = new Redis(
+                factory,
+                false,
+                keys,
+                new Threads(true),
+                Duration.ofSeconds(30),
+                invalidations,
+                new Fleet(keys, new Generations(() -> {}), new UsedPrefixes()));
         own((AutoCloseable) redis::close);
         return redis;
     }

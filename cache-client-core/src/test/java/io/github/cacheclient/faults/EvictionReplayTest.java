@@ -194,7 +194,7 @@ class EvictionReplayTest extends FaultTest {
         late.release();
         late.awaitAnswered();
 
-        assertThat(redis.calls("strlen")).isGreaterThanOrEqualTo(2);
+        assertThat(redis.calls("getrange")).isGreaterThanOrEqualTo(2);
         // Counted, since an eviction behind it on the same connection would hide the write.
         assertThat(redis.calls("set")).isZero();
     }
@@ -254,6 +254,6 @@ class EvictionReplayTest extends FaultTest {
 
     /** Evictions fail while the heartbeat's DEL works, so that only the queue keeps a key from being read. */
     private void refuseEvictions() {
-        redis.call("ACL", "SETUSER", "default", "-strlen");
+        redis.call("ACL", "SETUSER", "default", "-getrange");
     }
 }

@@ -116,7 +116,7 @@ class RefusalsTest extends FaultTest {
         assertThat(app.read(1, "loaded")).isEqualTo("put");
         assertThat((Long) redis.call("PTTL", "shop:1"))
                 .isBetween(1L, Duration.ofDays(1).toMillis());
-        assertThat(redis.call("KEYS", "*")).isEqualTo(List.of("shop:1"));
+        assertThat(redis.call("KEYS", "shop*")).isEqualTo(List.of("shop:1"));
         assertThat(app.status().problems()).isEmpty();
     }
 

@@ -8,6 +8,7 @@ import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.ReactiveCacheRegion;
 import io.github.cacheclient.RegionStats;
 import io.github.cacheclient.testkit.RedisServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -136,6 +137,16 @@ class HistoryCheckerTest {
 
         @Override
         public long clearAllScopes() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public CacheRegion<Integer, Row> withTtl(Function<Row, Duration> ttl) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public CacheRegion<Integer, Row> withTags(Function<Integer, ? extends Collection<String>> tags) {
             throw new UnsupportedOperationException();
         }
     }

@@ -65,7 +65,7 @@ class SettingsTest {
         assertThat(config.regions()).map(RegionReport::keyPrefix).containsExactly("cache:shop:", null);
         assertThat(config.regions())
                 .map(RegionReport::settings)
-                .usingRecursiveFieldByFieldElementComparator()
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("localTier")
                 .containsExactly(shop, top);
         assertThat(config)
                 .extracting(ClientExtension::lease, ClientExtension::redisTimeout, ClientExtension::outageTtl)

@@ -69,7 +69,9 @@ record Calls<ID, V>(
         Keyspace keyspace = policy.keyspace();
         String keyScope = keyScope();
         TransactionBuffer transaction = client.transactions.current();
-        Supplier<@Nullable V> copies = LocalHits.find(keyspace, policy.format(), keyScope, id, transaction);
+        Supplier<@Nullable V> copies = keyspace.region.local == null
+                ? null
+                : LocalHits.find(keyspace, policy.format(), keyScope, id, policy.tagsOf(keyScope, id), transaction);
         if (copies != null) {
             return copies.get();
         }
@@ -81,8 +83,15 @@ record Calls<ID, V>(
 
     CompletableFuture<@Nullable V> getAsync(CallScope scope, ID id, Loader<ID, V> loader) {
         ReadPath reads = client.reads();
-        Supplier<@Nullable V> copies =
-                LocalHits.find(policy.keyspace(), policy.format(), scope.keyScope(), id, scope.transaction());
+        Supplier<@Nullable V> copies = policy.keyspace().region.local == null
+                ? null
+                : LocalHits.find(
+                        policy.keyspace(),
+                        policy.format(),
+                        scope.keyScope(),
+                        id,
+                        policy.tagsOf(scope.keyScope(), id),
+                        scope.transaction());
         return copies != null
                 ? CompletableFuture.completedFuture(copies.get())
                 : start(
@@ -107,7 +116,14 @@ record Calls<ID, V>(
     }
 
     CompletableFuture<Long> clear(@Nullable TransactionBuffer transaction, Executor scans) {
-        return client.writes().clear(policy.keyspace().prefix + keyScope(), transaction, scans);
+        return client.writes().clear(policy.keyspace(), keyScope(), transaction, scans);
+    }
+
+    /** Cancelling the future leaves a clear that has not started yet to run all the same. */
+    CompletableFuture<Long> clearAsync(@Nullable TransactionBuffer transaction) {
+        CompletableFuture<Long> cleared = clear(transaction, client.threads::resume);
+        client.redis.flush();
+        return cleared.copy();
     }
 
     /** Sends a write, and returns a future for its caller. That completes off the I/O thread, and cannot stop the write. */

@@ -1,7 +1,12 @@
 package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.RebuildExecutor;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.concurrent.Threads;
+import io.github.cacheclient.internal.fleet.Fleet;
+import io.github.cacheclient.internal.fleet.Generations;
+import io.github.cacheclient.internal.fleet.LocalCopies;
+import io.github.cacheclient.internal.fleet.UsedPrefixes;
 import io.github.cacheclient.internal.lease.LeasedLoads;
 import io.github.cacheclient.internal.lease.OutageLoads;
 import io.github.cacheclient.internal.lease.Tokens;
@@ -11,15 +16,22 @@ import io.github.cacheclient.internal.read.ReadPath;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Arguments;
+import io.github.cacheclient.internal.region.KeySamples;
+import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Regions;
+import io.github.cacheclient.internal.tag.TagVersions;
+import io.github.cacheclient.internal.tx.Commits;
+import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.tx.Transactions;
 import io.github.cacheclient.internal.write.EntryEncoder;
+import io.github.cacheclient.internal.write.InvalidationFactory;
 import io.github.cacheclient.internal.write.Invalidator;
-import io.github.cacheclient.internal.write.Writes;
+import io.github.cacheclient.internal.write.WriteIntents;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.serializer.RedisSerializer;
@@ -31,7 +43,9 @@ final class ClientAssembly {
     final Keys keys;
     final Redis redis;
     final Regions regions;
-    final Invalidator invalidator;
+    final EntryEncoder entries;
+    final Fleet fleet;
+    final Commits commits;
     final Transactions transactions;
 
     private final ReadPath reads;
@@ -46,17 +60,18 @@ final class ClientAssembly {
         this.config = config;
         this.keys = new Keys(
                 config.namespace().isEmpty() ? serializer : new NamespacedKeys(config.namespace(), serializer));
-        Map<String, LocalTier> tiers = new HashMap<>();
-        for (Regions.Named region : config.regions()) {
-            long maxBytes = region.settings().localMaxBytes();
-            if (enabled && maxBytes > 0) {
-                tiers.put(
-                        region.keyPrefix(),
-                        new LocalTier(keys.prefix(region.keyPrefix()), new Keys(serializer).arePlain(), maxBytes));
-            }
-        }
-        LocalTiers localTiers = new LocalTiers(List.copyOf(tiers.values()));
+        Map<String, LocalTier> tiers = enabled ? localTiers(config, keys, new Keys(serializer).arePlain()) : Map.of();
+        LocalTiers localTiers =
+                new LocalTiers(tiers.values().stream().distinct().toList(), keys);
+        UsedPrefixes used = new UsedPrefixes();
+        config.regions().forEach(region -> used.add(region.keyPrefix()));
         this.threads = new Threads(enabled);
+        OutageLoads outage = new OutageLoads(config.outageTtl(), threads);
+        Generations generations = new Generations(() -> {
+            localTiers.invalidateAll();
+            outage.evictAll();
+        });
+        this.fleet = new Fleet(keys, generations, used);
         try {
             this.redis = new Redis(
                     template == null ? null : template.getRequiredConnectionFactory(),
@@ -64,7 +79,8 @@ final class ClientAssembly {
                     keys,
                     threads,
                     config.redisTimeout(),
-                    tiers.isEmpty() ? null : localTiers);
+                    tiers.isEmpty() ? null : localTiers,
+                    fleet);
         } catch (RuntimeException refused) {
             threads.close();
             throw refused;
@@ -72,28 +88,55 @@ final class ClientAssembly {
         RebuildExecutor executor =
                 config.rebuildExecutor() != null ? config.rebuildExecutor() : RebuildExecutor.bounded();
         Tokens tokens = new Tokens();
-        EntryEncoder entries = new EntryEncoder(redis, keys, config.interop(), config.ttlJitter());
+        this.entries = new EntryEncoder(redis, keys, config.interop(), config.ttlJitter());
         LeasedLoads leased = new LeasedLoads(redis, threads, tokens, config.lockHelper(), config.lease());
-        OutageLoads outage = new OutageLoads(config.outageTtl(), threads);
         this.ownExecutor = config.rebuildExecutor() != null ? null : executor;
-        this.regions = new Regions(config.regions(), config.defaults(), tiers, config.keyScope(), redis, keys, threads);
-        this.invalidator = new Invalidator(redis, localTiers, outage);
-        this.transactions = new Transactions(invalidator);
-        this.writes = new Writes(redis, keys, regions, entries, tokens, invalidator, enabled);
-        this.reads = new ReadPath(
-                new ReadPath.Parts(
-                        redis,
-                        keys,
-                        threads,
-                        tokens,
-                        entries,
-                        leased,
-                        outage,
-                        transactions,
-                        executor,
-                        config.taskDecorator(),
-                        config.loadObserver()),
-                enabled);
+        this.regions = new Regions(
+                config.regions(),
+                config.defaults(),
+                tiers,
+                new Regions.Parts(
+                        redis, keys, threads, config.keyScope(), generations, used, localTiers, new KeySamples()));
+        Invalidator invalidator = new Invalidator(redis, keys, localTiers, outage, new LocalCopies(redis, threads));
+        this.commits = new Commits(
+                redis, threads, invalidator, new WriteIntents(redis, threads, tokens, invalidator, config.lease()));
+        this.transactions = new Transactions(commits);
+        ReadPath.Parts parts = new ReadPath.Parts(
+                redis,
+                keys,
+                threads,
+                tokens,
+                entries,
+                leased,
+                outage,
+                generations,
+                new TagVersions(redis),
+                localTiers,
+                transactions,
+                executor,
+                config.taskDecorator(),
+                config.loadObserver());
+        this.writes = new Writes(parts, new InvalidationFactory(keys, regions, entries), invalidator, enabled);
+        this.reads = new ReadPath(parts, enabled);
+    }
+
+    /** Returns the tier of each region that has one, by the region's name. */
+    private static Map<String, LocalTier> localTiers(ClientConfig config, Keys keys, boolean plainKeys) {
+        Map<String, LocalTier> tiers = new HashMap<>();
+        if (config.defaults().localMaxBytes() > 0) {
+            LocalTier shared =
+                    new LocalTier(keys.prefix(""), false, config.defaults().localMaxBytes());
+            tiers.put(RegionReport.UNNAMED, shared);
+            config.regionsInSharedTier().forEach(name -> tiers.put(name, shared));
+        }
+        for (Regions.Named region : config.regions()) {
+            long maxBytes = region.settings().localMaxBytes();
+            if (maxBytes > 0) {
+                tiers.computeIfAbsent(
+                        region.name(), name -> new LocalTier(keys.prefix(region.keyPrefix()), plainKeys, maxBytes));
+            }
+        }
+        return tiers;
     }
 
     @SuppressWarnings("unchecked") // A StringRedisTemplate's keys are strings.
@@ -114,6 +157,29 @@ final class ClientAssembly {
         return writes;
     }
 
+    CompletableFuture<?> evictTag(String tag, @Nullable TransactionBuffer transaction) {
+        return evictTag(tag, Keyspace.scopeOf(config.keyScope()), transaction);
+    }
+
+    /** A tenant's eviction also reaches the regions that are not scoped. */
+    CompletableFuture<?> evictTag(String tag, String scope, @Nullable TransactionBuffer transaction) {
+        requireTags();
+        return writes().evictTags(
+                        Stream.of(scope, "")
+                                .distinct()
+                                .map(each -> Arguments.tag(keys, each, tag))
+                                .toList(),
+                        transaction);
+    }
+
+    void requireTags() {
+        if (config.interop()) {
+            throw new IllegalStateException(
+                    "Tags cannot be used under interop, because other code reads the entries and would"
+                            + " not honour them: evict keys or clear the region until interop is off");
+        }
+    }
+
     void requireOpen() {
         if (closed.get()) {
             throw new IllegalStateException("This CacheClient has been closed");
@@ -125,7 +191,8 @@ final class ClientAssembly {
             if (ownExecutor != null) {
                 ownExecutor.close();
             }
-            redis.close();
+            redis.prepareToClose();
+            commits.close(redis::close);
         }
     }
 

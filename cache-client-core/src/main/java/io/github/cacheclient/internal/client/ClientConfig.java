@@ -10,6 +10,7 @@ import io.github.cacheclient.TtlJitter;
 import io.github.cacheclient.internal.region.Regions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.data.redis.core.StringRedisTemplate;
@@ -22,6 +23,7 @@ public record ClientConfig(
         @Nullable KeyScope keyScope,
         RegionSettings defaults,
         List<Regions.Named> regions,
+        Set<String> regionsInSharedTier,
         Duration lease,
         Duration redisTimeout,
         Duration outageTtl,

@@ -57,9 +57,13 @@ final class DefaultAsyncCacheRegion<ID, V> implements AsyncCacheRegion<ID, V> {
     }
 
     @Override
+    public CompletableFuture<@Nullable Void> evictTag(String tag) {
+        return calls.sent(calls.client().evictTag(tag, transaction()));
+    }
+
+    @Override
     public CompletableFuture<Long> clear() {
-        // Cancelling the copy leaves a clear that has not started yet to run all the same.
-        return calls.clear(transaction(), calls.client().threads::resume).copy();
+        return calls.clearAsync(transaction());
     }
 
     private CallScope scope() {

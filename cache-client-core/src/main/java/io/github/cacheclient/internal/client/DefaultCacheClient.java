@@ -15,11 +15,12 @@ import java.lang.reflect.Type;
 import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 
-/** The client's own methods, and the way to its regions. */
-public final class DefaultCacheClient implements CacheClient {
+/** The client's own methods, and the way to its regions. It is not final, so that a test can spy on it. */
+public class DefaultCacheClient implements CacheClient {
     private static final long REGION_TTL = 0;
 
     private final StoredFormats formats;
@@ -75,8 +76,8 @@ public final class DefaultCacheClient implements CacheClient {
             long ttlMillis) {
         Keyspace keyspace = client.regions.of(keyPrefix);
         StoredFormat<R> format = keyspace.format(Arguments.present("type", type), formats);
-        Policy<R> policy = new Policy<>(
-                keyspace, format, strategy, ttlMillis == REGION_TTL ? keyspace.ttlMillis : ttlMillis, null);
+        Policy<R> policy =
+                new Policy<>(keyspace, format, strategy, ttlMillis == REGION_TTL ? keyspace.ttlMillis : ttlMillis);
         return new Calls<ID, R>(client, policy).get(id, Arguments.present("dbFallback", dbFallback));
     }
 
@@ -93,7 +94,7 @@ public final class DefaultCacheClient implements CacheClient {
     private void set(Strategy strategy, String key, @Nullable Object value, long ttlMillis) {
         Keyspace keyspace = client.regions.ofKey(Arguments.keyText("key", key));
         StoredFormat<Object> format = value == null ? formats.of(String.class) : formats.ofInstance(value);
-        Policy<Object> policy = new Policy<>(keyspace, format, strategy, ttlMillis, null);
+        Policy<Object> policy = new Policy<>(keyspace, format, strategy, ttlMillis);
         client.redis.await(client.writes()
                 .put(
                         policy,
@@ -108,6 +109,11 @@ public final class DefaultCacheClient implements CacheClient {
         Keyspace keyspace = client.regions.of(keyPrefix);
         client.redis.await(client.writes()
                 .evict(keyspace, keyspace.scope(), Collections.singletonList(id), client.transactions.current()));
+    }
+
+    @Override
+    public void evictTag(String tag) {
+        client.redis.await(client.evictTag(tag, client.transactions.current()));
     }
 
     @Override
@@ -130,7 +136,8 @@ public final class DefaultCacheClient implements CacheClient {
         Redis redis = client.redis;
         return new CacheStatus(
                 redis.isOutage(),
-                redis.problems(),
+                Stream.concat(redis.problems().stream(), client.fleet.problems().stream())
+                        .toList(),
                 redis.evictions().pendingKeys(),
                 redis.evictions().pendingClears());
     }

@@ -12,6 +12,7 @@ import io.github.cacheclient.internal.read.Purpose;
 import io.github.cacheclient.internal.read.WarmUp;
 import io.github.cacheclient.internal.region.Arguments;
 import io.github.cacheclient.internal.region.Keyspace;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -80,8 +81,8 @@ class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
 
     @Override
     public long clearAllScopes() {
-        return Objects.requireNonNull(client.redis.await(
-                client.writes().clear(keyspace.prefix, client.transactions.current(), Runnable::run)));
+        return Objects.requireNonNull(
+                client.redis.await(client.writes().clear(keyspace, "", client.transactions.current(), Runnable::run)));
     }
 
     @Override
@@ -114,6 +115,24 @@ class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
             throw new IllegalStateException(method + " cannot run inside a transaction, because " + why
                     + ": call it outside, and let its callback open one if it needs to");
         }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The view is given only ids of its own type.
+    public CacheRegion<ID, V> withTags(Function<ID, ? extends Collection<String>> tags) {
+        Arguments.present("tags", tags);
+        client.requireTags();
+        return new DefaultCacheRegion<>(calls.with(
+                calls.policy().tagging(id -> Arguments.present("the result of withTags", tags.apply((ID) id)))));
+    }
+
+    @Override
+    public CacheRegion<ID, V> withTtl(Function<V, Duration> ttl) {
+        Arguments.present("ttl", ttl);
+        return new DefaultCacheRegion<>(calls.with(calls.policy()
+                .storing(
+                        value -> value == null ? null : Arguments.present("the result of withTtl", ttl.apply(value)),
+                        true)));
     }
 
     @Override

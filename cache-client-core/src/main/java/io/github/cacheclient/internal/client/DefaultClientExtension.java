@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.extension.ClientExtension;
+import io.github.cacheclient.extension.KeyTools;
 import io.github.cacheclient.extension.RegionExtension;
 import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.format.StoredFormats;
@@ -57,6 +58,11 @@ final class DefaultClientExtension implements ClientExtension {
     @Override
     public List<RegionReport> regions() {
         return client.regions.all();
+    }
+
+    @Override
+    public KeyTools keyTools() {
+        return new DefaultKeyTools(client);
     }
 
     @Override

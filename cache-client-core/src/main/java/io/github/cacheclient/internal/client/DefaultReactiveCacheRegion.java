@@ -79,16 +79,21 @@ final class DefaultReactiveCacheRegion<ID, V> implements ReactiveCacheRegion<ID,
     }
 
     @Override
+    public Mono<Void> evictTag(String tag) {
+        return deferred(context ->
+                calls.sent(calls.client().evictTag(tag, scope(context).transaction())));
+    }
+
+    @Override
     public Mono<Long> clear() {
-        return deferred(context -> calls.clear(scope(context).transaction(), calls.client().threads::resume)
-                .copy());
+        return deferred(context -> calls.clearAsync(scope(context).transaction()));
     }
 
     /** The subscriber's context comes first. A subscriber that blocks may have a transaction on its thread instead. */
     private CallScope scope(ContextView context) {
         ClientAssembly client = calls.client();
         CallScope thread = calls.scope(CallScope.Caller.ASYNC);
-        TransactionBuffer reactive = ReactiveTransaction.current(context, client.invalidator, client.threads::resume);
+        TransactionBuffer reactive = ReactiveTransaction.current(context, client.commits, client.threads::resume);
         RunningLoad enclosing = context.getOrDefault(RunningLoad.class, thread.enclosing());
         return reactive == null
                 ? new CallScope(thread.keyScope(), thread.transaction(), enclosing, CallScope.Caller.ASYNC)
@@ -96,6 +101,7 @@ final class DefaultReactiveCacheRegion<ID, V> implements ReactiveCacheRegion<ID,
     }
 
     /** Subscribes with the caller's context, where the loader's own reads find this load, and returns the future. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The read awaits it as the loader's result.
     private static Object subscribe(@Nullable Mono<?> load, ContextView caller) {
         Context context = Context.of(caller).put(RunningLoad.class, Objects.requireNonNull(RunningLoad.current()));
         return Arguments.present("the loader's result", load)

@@ -19,7 +19,7 @@ final class DefaultRegionExtension<V> extends DefaultCacheRegion<Object, V> impl
 
     @Override
     public RegionExtension<V> storing(Function<@Nullable V, @Nullable Duration> ttl) {
-        return new DefaultRegionExtension<>(calls.with(calls.policy().storing(ttl)));
+        return new DefaultRegionExtension<>(calls.with(calls.policy().storing(ttl, false)));
     }
 
     @Override

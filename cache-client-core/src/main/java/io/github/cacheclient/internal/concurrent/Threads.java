@@ -58,6 +58,11 @@ public final class Threads implements Time {
                 0, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
     }
 
+    /** Runs a task on a thread of its own. */
+    public static void start(String name, Runnable task) {
+        named(name).newThread(task).start();
+    }
+
     private static ThreadFactory named(String name) {
         CustomizableThreadFactory threads = new CustomizableThreadFactory("cache-client-" + name + "-");
         threads.setDaemon(true);

@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.filter;
 import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.extension.FilterStatus.State;
+import io.github.cacheclient.internal.fleet.Generations;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
@@ -14,6 +15,7 @@ import io.github.cacheclient.internal.redis.node.Redis;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,14 +41,16 @@ public final class BloomFilter {
 
     private final Redis redis;
     private final Keys keys;
+    private final Generations generations;
     private final String prefix;
     private final RegionSettings.Bloom settings;
     private final Bitmap bitmap;
     private final AtomicBoolean working = new AtomicBoolean(true);
 
-    public BloomFilter(Redis redis, Keys keys, String prefix, RegionSettings.Bloom settings) {
+    public BloomFilter(Redis redis, Keys keys, Generations generations, String prefix, RegionSettings.Bloom settings) {
         this.redis = redis;
         this.keys = keys;
+        this.generations = generations;
         this.prefix = prefix;
         this.settings = settings;
         this.bitmap = new Bitmap(settings);
@@ -68,7 +72,13 @@ public final class BloomFilter {
     public Request check(String id) {
         Key key = key();
         long oldest = redis.clockMillis(key) - settings.maxAge().toMillis();
-        return withOffsets(Script.FILTER_CHECK, id, key, bitmap.trustedOn(redis.serverOf(key)), oldest);
+        return withOffsets(Script.FILTER_CHECK, id, key, bitmap.trustedOn(origin(redis.serverOf(key), key)), oldest);
+    }
+
+    /** Returns what a filter must have been built on. Adds may have been lost with the evictions of a past generation. */
+    private String origin(String server, Key key) {
+        long generation = generations.of(prefix, key).id();
+        return generation == 0 || server.isEmpty() ? server : HexFormat.of().toHexDigits(generation) + server;
     }
 
     /** Whether the checked id has no row. Logs when the filter stops or starts working. */
@@ -114,7 +124,8 @@ public final class BloomFilter {
                     key);
             return false;
         }
-        String header = bitmap.newHeader(server, redis.clockMillis(key));
+        String origin = origin(server, key);
+        String header = bitmap.newHeader(origin, redis.clockMillis(key));
         if (!succeeds(Request.of("SET", stagingKey(), header, "PX", STAGING_MILLIS))) {
             return false;
         }
@@ -144,7 +155,7 @@ public final class BloomFilter {
                     count.sum(),
                     settings.expectedIds());
         }
-        return server.equals(redis.serverOf(key));
+        return origin.equals(origin(redis.serverOf(key), key));
     }
 
     private boolean succeeds(Request step) {
@@ -165,7 +176,7 @@ public final class BloomFilter {
         Key key = key();
         try {
             String header = Replies.text(redis.call(Request.of("GETRANGE", key, 0, Bitmap.HEADER_BYTES - 1)));
-            if (!header.startsWith(bitmap.trustedOn(redis.awaitServerOf(key)))) {
+            if (!header.startsWith(bitmap.trustedOn(origin(redis.awaitServerOf(key), key)))) {
                 return FilterStatus.passingAll(header.isEmpty() ? State.MISSING : State.MISMATCHED, Duration.ZERO);
             }
             Duration age = Duration.ofMillis(Math.max(0, redis.clockMillis(key) - Bitmap.builtAt(header)));

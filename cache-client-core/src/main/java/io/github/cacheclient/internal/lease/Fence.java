@@ -36,13 +36,17 @@ public final class Fence {
     }
 
     /** Content that could be written again fences nothing, so this is good only for its {@link #removal}. */
-    public static Fence ofUndecodable(Key key, byte[] content) {
+    public static Fence ofUnusable(Key key, byte[] content) {
         return new Fence(key, content, "");
     }
 
     public static Fence ofExpired(Key key, byte[] content, long expiredAt) {
-        String exactKey = new String(Request.bytes(key), StandardCharsets.ISO_8859_1);
-        return new Fence(key, content, expiredAt + ":" + Arrays.hashCode(content) + ":" + exactKey);
+        return new Fence(key, content, expiredAt + ":" + Arrays.hashCode(content) + ":" + exactText(key));
+    }
+
+    /** Returns a text that is equal only for equal keys, whatever the key serializer does. */
+    public static String exactText(Key key) {
+        return new String(Request.bytes(key), StandardCharsets.ISO_8859_1);
     }
 
     /** Returns the request that deletes the key if it still holds the content. */

@@ -5,13 +5,14 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.Redis;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Polls the leases of other instances, once for all the callers in this JVM who wait for each. */
+/** Polls the leases of other instances, and write intents, once for all the callers in this JVM who wait for each. */
 @SuppressWarnings("FutureReturnValueIgnored") // Each poll hands its outcome to the watch.
 public final class LeaseWatches {
     private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
@@ -22,7 +23,7 @@ public final class LeaseWatches {
 
     private final Redis redis;
     private final Time time;
-    private final Map<String, Watch> byToken = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Watch> byToken = new ConcurrentHashMap<>();
 
     public LeaseWatches(Redis redis, Time time) {
         this.redis = redis;
@@ -36,7 +37,7 @@ public final class LeaseWatches {
      */
     public CompletableFuture<@Nullable Object> watch(Fence lease, int expectedBytes, long deadline) {
         Watch mine = new Watch(lease, expectedBytes, deadline);
-        Watch shared = byToken.merge(lease.name, mine, (earlier, later) -> earlier.extendedTo(deadline));
+        Watch shared = byToken.merge(mine.name, mine, (earlier, later) -> earlier.extendedTo(deadline));
         if (shared == mine) {
             mine.pause();
         }
@@ -47,11 +48,16 @@ public final class LeaseWatches {
         private final CompletableFuture<@Nullable Object> content = new CompletableFuture<>();
         private final long since = time.nanos();
         private final Fence lease;
+
+        /** One write intent can stand in many keys. */
+        private final List<Object> name;
+
         private final int expectedBytes;
         private volatile long deadline;
 
         Watch(Fence lease, int expectedBytes, long deadline) {
             this.lease = lease;
+            this.name = List.of(lease.key, lease.name);
             this.expectedBytes = expectedBytes;
             this.deadline = deadline;
         }
@@ -69,7 +75,7 @@ public final class LeaseWatches {
                     .thenCompose(woken -> redis.send(Request.get(lease.key, expectedBytes)))
                     .thenAccept(this::saw)
                     .exceptionally(failure -> {
-                        byToken.remove(lease.name, this);
+                        byToken.remove(name, this);
                         content.completeExceptionally(failure);
                         return null;
                     });
@@ -77,7 +83,7 @@ public final class LeaseWatches {
 
         private void saw(@Nullable Object reply) {
             if (!Arrays.equals(lease.content, (byte[]) reply)) {
-                byToken.remove(lease.name, this);
+                byToken.remove(name, this);
                 content.complete(reply);
             } else if (!endIfUnwanted()) {
                 pause();
@@ -86,7 +92,7 @@ public final class LeaseWatches {
 
         boolean endIfUnwanted() {
             if (time.nanos() - deadline > 0) {
-                byToken.remove(lease.name, this);
+                byToken.remove(name, this);
                 content.cancel(false);
             }
             return content.isDone();

@@ -5,6 +5,7 @@ import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.tag.Stamp;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -49,8 +50,8 @@ public final class LeasedLoads {
      *
      * @param fence what the load will run behind; null if that is the lease itself
      */
-    public SharedLoad open(Key leaseKey, @Nullable Fence fence, SharedLoad.Owner owner) {
-        String token = tokens.newLease(owner.batch());
+    public SharedLoad open(Key leaseKey, @Nullable Fence fence, Stamp stamp, SharedLoad.Owner owner) {
+        String token = stamp.on(tokens.newLease(owner.batch()));
         SharedLoad load = new SharedLoad(
                 owner, fence == null ? token : fence.name, token, new Lease(redis, leaseKey, token, leaseTtl));
         byName.put(token, load);

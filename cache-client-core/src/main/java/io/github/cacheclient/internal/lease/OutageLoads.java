@@ -89,6 +89,10 @@ public final class OutageLoads {
         entries.asMap().keySet().removeIf(clear::covers);
     }
 
+    public void evictAll() {
+        entries.invalidateAll();
+    }
+
     private void cleanUp() {
         running.keySet().stream().filter(load -> load.owner.call().ended).forEach(this::end);
         entries.cleanUp();

@@ -8,12 +8,15 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What stands in a key while it has no value. A lease says that someone is loading, and is worth waiting for. A marker
- * blocks nobody, and only fences a write-back. Neither is JSON, and none is ever used twice.
+ * blocks nobody, and only fences a write-back. A write intent says that a transaction is committing, and
+ * nothing can be stored over it. None is JSON, and no lease or marker is ever used twice.
  */
 public final class Tokens {
     private static final String LEASE = "!lease:";
     private static final String MARKER = "!mark:";
+    private static final String INTENT = "!intent:";
     private static final String BATCH = ":batch";
+    private static final byte[] INTENT_BYTES = Request.bytes(INTENT);
     private static final byte[] LEASE_BYTES = Request.bytes(LEASE);
     private static final byte[] MARKER_BYTES = Request.bytes(MARKER);
 
@@ -49,12 +52,26 @@ public final class Tokens {
     }
 
     public static boolean isToken(byte[] content) {
-        return content.length > 0 && content[0] == '!' && (isLease(content) || isMarker(content));
+        return content.length > 0 && content[0] == '!' && (isLease(content) || isMarker(content) || isIntent(content));
+    }
+
+    /** Returns a name for one transaction among the holders of a write intent. */
+    public String newHolder() {
+        return instance + sequence.incrementAndGet();
+    }
+
+    /** Returns the write intent of a holder that no other writer has met. The script that writes it has the same text. */
+    public static String soleIntent(String holder, long millis) {
+        return INTENT + "1," + holder + "=" + millis;
+    }
+
+    public static boolean isIntent(byte[] content) {
+        return startsWith(content, INTENT_BYTES);
     }
 
     /** Whether the lease's holder loads other ids in the same loader call. */
     public static boolean isBatch(String lease) {
-        return lease.endsWith(BATCH);
+        return lease.contains(BATCH);
     }
 
     private static boolean startsWith(byte[] content, byte[] start) {

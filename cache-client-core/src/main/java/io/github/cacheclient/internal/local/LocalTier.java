@@ -8,14 +8,17 @@ import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.Tracking;
+import io.github.cacheclient.internal.tag.Tag;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One region's copies of what Redis holds. It is filled only by reads from Redis, and an entry is served only while the
+ * Copies of what Redis holds under one prefix. It is filled only by reads from Redis, and an entry is served only while the
  * tracking of the link that read it is proven, and until the key's own expiry, which Redis may announce late.
  *
  * <p>A reader puts a placeholder before it asks Redis, and afterwards replaces only that placeholder. An invalidation
@@ -33,7 +36,8 @@ public final class LocalTier {
     @SuppressWarnings("UnnecessaryLambda") // Told by its identity.
     private static final Supplier<@Nullable Object> ABSENCE = () -> null;
 
-    final Key prefix;
+    public final Key prefix;
+
     private final boolean plainKeys;
     private final Cache<Object, Entry> entries;
 
@@ -78,12 +82,21 @@ public final class LocalTier {
         }
     }
 
-    /** The source of a caller's own copies of the value, which yields null for "no such row"; null on a miss. */
+    /**
+     * Returns the source of a caller's own copies of the value, which yields null for "no such row"; null on a miss.
+     *
+     * @param tags what the entry must have among its tags
+     * @param changed says whether the caller's transaction has evicted a tag's key; null outside a transaction
+     */
     @SuppressWarnings("unchecked") // An entry serves only the type that filled it.
-    public <V> @Nullable Supplier<@Nullable V> get(Object name, StoredFormat<V> type) {
+    public <V> @Nullable Supplier<@Nullable V> get(
+            Object name, StoredFormat<V> type, List<Tag> tags, @Nullable Predicate<Key> changed) {
         long now = System.nanoTime();
         Entry entry = entries.getIfPresent(name);
-        return entry != null && entry.serves(type, now) ? (Supplier<@Nullable V>) entry.copies : null;
+        boolean serves = entry != null
+                && entry.serves(type, tags, now)
+                && (changed == null || entry.tags.stream().noneMatch(tag -> changed.test(tag.key)));
+        return entry != null && serves ? (Supplier<@Nullable V>) entry.copies : null;
     }
 
     public static boolean isAbsence(Supplier<?> copies) {
@@ -91,48 +104,48 @@ public final class LocalTier {
     }
 
     /** Call before asking Redis. Returns the placeholder to {@link #fill} or {@link #cancel}, if the key may be kept. */
-    public @Nullable Entry reserve(Key key, StoredFormat<?> type, @Nullable Tracking tracking) {
+    public @Nullable Entry reserve(Key key, StoredFormat<?> type, List<Tag> tags, @Nullable Tracking tracking) {
         long now = System.nanoTime();
-        if (tracking == null || !tracking.proven(now) || !key.startsWith(prefix)) {
+        if (tracking == null || !tracking.proven(now) || !key.startsWith(prefix) || !tracking.covers(key)) {
             return null;
         }
         // Readers share a placeholder; if each replaced the last, a hot key would never be filled.
         Entry entry = entries.asMap()
                 .compute(
                         nameOf(key),
-                        (unused, old) ->
-                                old != null && (old.serves(type, now) || (old.type == null && old.tracking == tracking))
-                                        ? old
-                                        : new Entry(tracking, null, ABSENCE, heapOf(key, 0), 0));
+                        (unused, old) -> old != null
+                                        && (old.serves(type, tags, now)
+                                                || (old.type == null && old.tracking == tracking))
+                                ? old
+                                : new Entry(tracking, null, ABSENCE, List.of(), heapOf(key, 0), 0));
         return entry.type == null ? entry : null;
     }
 
     /**
      * Keeps what Redis answered, and returns the reader's own copy.
      *
-     * @param ttlMillis the key's PTTL, asked at {@code askedAt}
-     * @param clockMillis the time by which logical expiry is judged
+     * @param freshMillis how long it had left at {@code askedAt}
      */
     public <V> @Nullable V fill(
             Key key,
             Entry placeholder,
             StoredFormat<V> type,
             Stored<V> stored,
+            List<TagCopy> tags,
             int bytes,
-            long ttlMillis,
-            long askedAt,
-            long clockMillis) {
-        long fresh = Math.min(stored.expireAt() - clockMillis, LONGEST_MILLIS);
-        long life = ttlMillis == -1 ? fresh : Math.min(ttlMillis, fresh);
+            long freshMillis,
+            long askedAt) {
+        long life = Math.min(freshMillis, LONGEST_MILLIS);
         if (life <= 0) {
             cancel(key, placeholder);
             return stored.value();
         }
         Copies<V> copies = stored.value() == null ? null : type.copier(stored);
-        int heapBytes = heapOf(key, Math.max(bytes, copies == null ? 0 : copies.heapBytes()));
+        int heapBytes = heapOf(
+                key, Math.max(bytes, copies == null ? 0 : copies.heapBytes()) + (long) ENTRY_BYTES * tags.size());
         long expiresAt = askedAt + TimeUnit.MILLISECONDS.toNanos(life);
-        Entry filled =
-                new Entry(placeholder.tracking, type, copies == null ? ABSENCE : copies.source(), heapBytes, expiresAt);
+        Entry filled = new Entry(
+                placeholder.tracking, type, copies == null ? ABSENCE : copies.source(), tags, heapBytes, expiresAt);
         entries.asMap().replace(nameOf(key), placeholder, filled);
         return copies == null ? null : copies.source().get();
     }
@@ -154,6 +167,10 @@ public final class LocalTier {
         entries.invalidate(nameOf(key));
     }
 
+    void invalidateUnder(Key cleared) {
+        entries.asMap().keySet().removeIf(name -> !(name instanceof Key key) || key.startsWith(cleared));
+    }
+
     void invalidateAll() {
         entries.invalidateAll();
     }
@@ -163,20 +180,43 @@ public final class LocalTier {
         private final Tracking tracking;
         private final @Nullable StoredFormat<?> type;
         private final Supplier<?> copies;
+        private final List<TagCopy> tags;
         private final int heapBytes;
         private final long expiresAt;
 
         private Entry(
-                Tracking tracking, @Nullable StoredFormat<?> type, Supplier<?> copies, int heapBytes, long expiresAt) {
+                Tracking tracking,
+                @Nullable StoredFormat<?> type,
+                Supplier<?> copies,
+                List<TagCopy> tags,
+                int heapBytes,
+                long expiresAt) {
             this.tracking = tracking;
             this.type = type;
             this.copies = copies;
+            this.tags = tags;
             this.heapBytes = heapBytes;
             this.expiresAt = expiresAt;
         }
 
-        private boolean serves(StoredFormat<?> wanted, long now) {
-            return type == wanted && expiresAt - now > 0 && tracking.proven(now);
+        private boolean serves(StoredFormat<?> wanted, List<Tag> wantedTags, long now) {
+            return type == wanted
+                    && expiresAt - now > 0
+                    && tracking.proven(now)
+                    && ((tags.isEmpty() && wantedTags.isEmpty()) || tagsHold(wantedTags, now));
+        }
+
+        private boolean tagsHold(List<Tag> wanted, long now) {
+            int found = 0;
+            for (TagCopy tag : tags) {
+                if (!tag.holds(now)) {
+                    return false;
+                }
+                for (Tag each : wanted) {
+                    found += each.key().equals(tag.key) ? 1 : 0;
+                }
+            }
+            return found == wanted.size();
         }
     }
 }

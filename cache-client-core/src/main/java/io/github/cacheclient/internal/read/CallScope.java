@@ -44,6 +44,11 @@ public record CallScope(
         return transaction != null && transaction.hasWritten(key);
     }
 
+    /** Says whether the caller's transaction has changed the key, or evicted one of its tags. */
+    boolean hasWritten(KeyRead<?> key) {
+        return transaction != null && (hasWritten(key.key) || key.tags.stream().anyMatch(tag -> hasWritten(tag.key())));
+    }
+
     /** Says whether the call was made, however indirectly, by the loader of {@code load}. */
     boolean isInside(SharedLoad load) {
         for (RunningLoad outer = enclosing; outer != null; outer = outer.outer) {

@@ -13,6 +13,7 @@ import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.tag.Stamp;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class ClaimStep {
     private final Tokens tokens;
     private final LeasedLoads loads;
     private final OutageClaims outage;
+    private final IntentClaims intents;
 
     ClaimStep(Redis redis, Keys keys, EntryEncoder entries, Tokens tokens, LeasedLoads loads, OutageClaims outage) {
         this.redis = redis;
@@ -40,6 +42,7 @@ final class ClaimStep {
         this.tokens = tokens;
         this.loads = loads;
         this.outage = outage;
+        this.intents = new IntentClaims(loads);
     }
 
     <ID> Round start(Read<ID, ?> read, List<KeyRead<ID>> missing) {
@@ -50,7 +53,13 @@ final class ClaimStep {
         }
         Claimant claimant = Claimant.of(read, missing.size());
         for (KeyRead<ID> key : missing) {
-            Miss miss = ((KeyState.Claim) key.state).miss();
+            Miss seen = ((KeyState.Claim) key.state).miss();
+            if (seen.holdsOutdatedToken() && seen.waitsInVain() == 0) {
+                // The token may be newer than the versions that were read beside it, so it is looked at once more.
+                round.then(KeyState.Fetch.after(seen, 1));
+                continue;
+            }
+            Miss miss = seen.holdsOutdatedToken() ? seen.unusable() : seen;
             KeyState decided = decide(claimant, key.key, miss);
             if (decided != null) {
                 round.then(decided);
@@ -74,6 +83,9 @@ final class ClaimStep {
             }
             return miss.kind() == Miss.Kind.OUTAGE ? outage.claim(claimant, key) : KeyState.Load.alone(miss);
         }
+        if (miss.kind() == Miss.Kind.INTENT) {
+            return intents.claim(claimant, key, miss);
+        }
         if (read.purpose == Purpose.REFRESH && miss.kind() != Miss.Kind.EXPIRED) {
             return KeyState.Done.SKIPPED;
         }
@@ -82,9 +94,7 @@ final class ClaimStep {
             if (transaction != null && !transaction.storesLoads()) {
                 return KeyState.Load.alone(miss);
             }
-            return miss.fence() == null || miss.kind() == Miss.Kind.UNDECODABLE
-                    ? null
-                    : behind(read, miss, miss.fence());
+            return miss.fence() == null || miss.kind() == Miss.Kind.UNUSABLE ? null : behind(read, miss, miss.fence());
         }
         KeyState following = miss.lease() == null ? null : follow(claimant, miss, miss.lease());
         // No lease is held while queueing, because it could be what every running loader is waiting for.
@@ -142,7 +152,7 @@ final class ClaimStep {
     /** Puts a lease in place of what the key holds. */
     private void lease(Claimant claimant, Key key, Miss miss, Round round) {
         Key tokenKey = entries.tokenKey(key);
-        SharedLoad load = claimant.read().own(loads.open(tokenKey, null, claimant.owner()));
+        SharedLoad load = claimant.read().own(loads.open(tokenKey, null, miss.stamp(), claimant.owner()));
         CompletableFuture<Boolean> attempt = replace(key, miss, () -> loads.tryLock(load));
         PendingReply won = round.await(redis.bound(key, attempt));
         round.then(() -> {
@@ -164,7 +174,7 @@ final class ClaimStep {
     private void lockExpired(Claimant claimant, Key key, Miss miss, Round round) {
         Fence expired = Objects.requireNonNull(miss.fence());
         Key lock = keys.own("lock:" + key.text());
-        SharedLoad load = claimant.read().own(loads.open(lock, expired, claimant.owner()));
+        SharedLoad load = claimant.read().own(loads.open(lock, expired, Stamp.NONE, claimant.owner()));
         CompletableFuture<Boolean> attempt = loads.tryLock(load);
         // The winner looks again, since another instance may have rebuilt the value. A loser asks who won.
         PendingReply seen = round.await(redis.bound(
@@ -200,7 +210,7 @@ final class ClaimStep {
         Duration ttl = read.scope.transaction() == null
                 ? read.keyspace.settings.loadTimeout()
                 : Duration.ofMillis(read.policy.ttlMillis());
-        Lease marker = new Lease(redis, entries.tokenKey(key), tokens.newMarker(), ttl);
+        Lease marker = new Lease(redis, entries.tokenKey(key), miss.stamp().on(tokens.newMarker()), ttl);
         CompletableFuture<Boolean> won = round.await(replace(key, miss, marker::setIfAbsent));
         round.then(() -> {
             try {

@@ -2,7 +2,9 @@ package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.internal.lease.Fence;
 import io.github.cacheclient.internal.lease.SharedLoad;
+import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.write.Entry;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a read does next for one id. Steps propose states, and only {@link Read} gives them to an id. */
@@ -16,6 +18,7 @@ sealed interface KeyState {
         STORE,
         LOAD,
         FILTER,
+        VERSION,
         CLAIM,
         FETCH,
         QUEUE,
@@ -23,9 +26,17 @@ sealed interface KeyState {
         WATCH
     }
 
-    /** Look in the local tier and in Redis. */
-    record Fetch(Look look, int waitsInVain) implements KeyState {
+    /**
+     * Look in the local tier and in Redis.
+     *
+     * @param entrysTags tags that the entry was seen to have besides the reader's, whose versions are needed too
+     */
+    record Fetch(Look look, int waitsInVain, List<Tag> entrysTags) implements KeyState {
         static final Fetch FIRST = new Fetch(Look.FIRST, 0);
+
+        Fetch(Look look, int waitsInVain) {
+            this(look, waitsInVain, List.of());
+        }
 
         enum Look {
             /** The look that counts as a hit or a miss. */
@@ -35,12 +46,22 @@ sealed interface KeyState {
             AGAIN,
 
             /** A look at a key that seemed empty, yet could not be claimed. Only GET tells if it has another type. */
-            BY_GET
+            BY_GET,
+
+            /** A look after a wait for a commit. The filter has not been asked yet. */
+            AFTER_INTENT,
+
+            /** A look after a failed load, for an expired value to serve instead. It may have been evicted meanwhile. */
+            AFTER_FAILURE
         }
 
         /** Returns the state after a wait that has brought no value. */
         static KeyState after(Miss miss, int waitsInVain) {
-            return miss.isFromRedis() ? new Fetch(Look.AGAIN, miss.waitsInVain() + waitsInVain) : new Claim(miss);
+            return miss.isFromRedis()
+                    ? new Fetch(
+                            miss.kind() == Miss.Kind.INTENT ? Look.AFTER_INTENT : Look.AGAIN,
+                            miss.waitsInVain() + waitsInVain)
+                    : new Claim(miss);
         }
 
         @Override
@@ -57,11 +78,11 @@ sealed interface KeyState {
         }
     }
 
-    /** Decide who loads it. */
+    /** Decide who loads it, once each of its tags has a version. */
     record Claim(Miss miss) implements KeyState {
         @Override
         public Step step() {
-            return Step.CLAIM;
+            return miss.stamp().unversioned().isEmpty() ? Step.CLAIM : Step.VERSION;
         }
     }
 
@@ -110,7 +131,7 @@ sealed interface KeyState {
         }
     }
 
-    /** Wait for another instance's lease to leave Redis. */
+    /** Wait for another instance's lease, or a write intent, to leave Redis. */
     record Watch(Miss miss, Fence lease) implements KeyState {
         @Override
         public Step step() {

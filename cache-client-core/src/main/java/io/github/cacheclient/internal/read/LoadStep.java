@@ -207,7 +207,12 @@ final class LoadStep {
                 } else {
                     // A value is encoded even if it cannot be stored now, so that one which never could is refused at
                     // once.
-                    Entry entry = entries.encode(read.policy, keys.get(i).key, value, lifetime);
+                    Entry entry = entries.encode(
+                            read.policy,
+                            keys.get(i).key,
+                            value,
+                            lifetime,
+                            claimed.miss().stamp());
                     states.add(
                             new KeyState.Store(value, entry, lifetime == 0 ? null : claimed.fence(), claimed.shared()));
                 }

@@ -5,7 +5,9 @@ import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.local.LocalTier;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Region;
+import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public final class LocalHits {
             StoredFormat<V> format,
             String scope,
             @Nullable Object id,
+            List<Tag> tags,
             @Nullable TransactionBuffer transaction) {
         Region region = keyspace.region;
         LocalTier local = region.local;
@@ -27,9 +30,16 @@ public final class LocalHits {
         }
         // Making the key would cost as much as the rest of the hit.
         Object name = keyspace.idNamesKey ? local.nameOfId(id) : null;
-        Supplier<@Nullable V> copies = local.get(name != null ? name : local.nameOf(keyspace.key(scope, id)), format);
+        Supplier<@Nullable V> copies = local.get(
+                name != null ? name : local.nameOf(keyspace.key(scope, id)),
+                format,
+                tags,
+                transaction == null ? null : transaction::hasWritten);
         if (copies != null) {
             region.increment(Count.LOCAL_HITS);
+            if (region.samples.wantsRead()) {
+                region.samples.read(keyspace.key(scope, id));
+            }
             if (LocalTier.isAbsence(copies)) {
                 region.increment(Count.ABSENCES);
             }

@@ -1,6 +1,8 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.internal.lease.Fence;
+import io.github.cacheclient.internal.tag.Stamp;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fence what the key holds, if a load can run behind that
  * @param lease the lease of whoever is loading the key, if one was seen
+ * @param stamp what a load that begins now must carry
  * @param waitsInVain how many loads of others this read has waited for without getting a value
  */
-record Miss(Kind kind, @Nullable Fence fence, @Nullable Fence lease, int waitsInVain) {
-    static final Miss OUTAGE = new Miss(Kind.OUTAGE, null, null, 0);
-    static final Miss PRIVATE = new Miss(Kind.PRIVATE, null, null, 0);
+record Miss(Kind kind, @Nullable Fence fence, @Nullable Fence lease, Stamp stamp, int waitsInVain) {
+    static final Miss OUTAGE = new Miss(Kind.OUTAGE, null, null, Stamp.NONE, 0);
+    static final Miss PRIVATE = new Miss(Kind.PRIVATE, null, null, Stamp.NONE, 0);
 
     /** After this many, the key is evicted faster than it loads, or its loads fail, and waiting could last for ever. */
     private static final int PATIENCE = 3;
@@ -30,8 +33,11 @@ record Miss(Kind kind, @Nullable Fence fence, @Nullable Fence lease, int waitsIn
         /** The key holds a logically expired value. That stays in place for others, and is the fence itself. */
         EXPIRED,
 
-        /** The key holds what the caller's type cannot read. That could be written again, so it is no fence. */
-        UNDECODABLE,
+        /** The key holds something outdated, or that the caller's type cannot read. That is no fence, and must go. */
+        UNUSABLE,
+
+        /** A committing transaction has hidden the key or one of its tags. */
+        INTENT,
 
         /** Redis failed once in this call, and is not asked again. */
         OUTAGE,
@@ -57,10 +63,23 @@ record Miss(Kind kind, @Nullable Fence fence, @Nullable Fence lease, int waitsIn
 
     /** Returns this miss after the read has given up on the load that it was waiting for. */
     Miss outOfPatience() {
-        return isFromRedis() ? new Miss(kind, fence, lease, waitsInVain + PATIENCE) : PRIVATE;
+        return isFromRedis() ? new Miss(kind, fence, lease, stamp, waitsInVain + PATIENCE) : PRIVATE;
     }
 
     Miss leasedBy(Fence holder) {
-        return new Miss(kind, fence, holder, waitsInVain);
+        return new Miss(kind, fence, holder, stamp, waitsInVain);
+    }
+
+    Miss stamped(Stamp complete) {
+        return new Miss(kind, fence, lease, complete, waitsInVain);
+    }
+
+    /** Says whether the key holds a token from before the eviction of a tag, or from another generation. */
+    boolean holdsOutdatedToken() {
+        return (kind == Kind.LEASE || kind == Kind.MARKER) && !stamp.isOn(Objects.requireNonNull(fence).name);
+    }
+
+    Miss unusable() {
+        return new Miss(Kind.UNUSABLE, fence, null, stamp, waitsInVain);
     }
 }

@@ -17,6 +17,11 @@ public enum Purpose {
     /** As a warm-up, for a logically expired value that has just been served. */
     REFRESH;
 
+    /** Says whether a miss is loaded for somebody who waits for it. */
+    boolean loadsForCaller() {
+        return this == GET || this == UNSHARED;
+    }
+
     /** Says whether somebody waits for the value, so that the read counts as a hit or a miss. */
     boolean servesCaller() {
         return this != WARM_UP && this != REFRESH;

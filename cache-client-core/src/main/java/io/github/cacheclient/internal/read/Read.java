@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.CacheOverloadException;
+import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.concurrent.CallLifetime;
 import io.github.cacheclient.internal.concurrent.Futures;
@@ -63,6 +64,15 @@ public final class Read<ID, V> {
     private @Nullable Throwable failure;
     private boolean cancelled;
 
+    /** The expired values that it has just served, and that are to be rebuilt in the background. */
+    private List<KeyRead<ID>> refreshes = List.of();
+
+    /** Whether it has seen an expired value that {@code stale-if-error} could serve. */
+    private boolean mayFallBack;
+
+    /** The failure that it has swallowed in the hope of such values. */
+    private @Nullable Throwable excused;
+
     Read(
             ReadPath path,
             Policy<V> policy,
@@ -87,11 +97,15 @@ public final class Read<ID, V> {
      */
     @Nullable
     CompletableFuture<?> advance() {
-        if (failure == null) {
+        while (failure == null) {
             try {
                 return run();
             } catch (Throwable thrown) {
-                fail(thrown);
+                if (mayFallBack && excused == null && isLoadFailure(thrown)) {
+                    fallBack(thrown);
+                } else {
+                    fail(thrown);
+                }
             }
         }
         CompletableFuture<?> freeing = Objects.requireNonNull(round).pending();
@@ -126,6 +140,8 @@ public final class Read<ID, V> {
             chunkEnd += chunk.size();
             waitingSince = null;
             owned = List.of();
+            mayFallBack = false;
+            excused = null;
             step = mostUrgent();
         }
         if (step == null) {
@@ -168,6 +184,11 @@ public final class Read<ID, V> {
     /** Ends the read with {@code reason}, which the next {@link #advance} throws. */
     void fail(Throwable reason) {
         failure = reason;
+        freeAll();
+    }
+
+    private void freeAll() {
+        inRound = List.of();
         Round abandoned = round;
         Round freeing = new Round(0);
         round = freeing;
@@ -176,6 +197,50 @@ public final class Read<ID, V> {
         }
         permit.release();
         freeing.awaitAll(owned.stream().map(path::release).toList());
+    }
+
+    /** An interrupt, a cancellation or a value that cannot be stored is no sign of a failing database. */
+    private static boolean isLoadFailure(Throwable thrown) {
+        return thrown instanceof Exception
+                && !(thrown instanceof CacheValueException || thrown instanceof CancellationException)
+                && !Thread.currentThread().isInterrupted();
+    }
+
+    /** Frees what the read holds, and looks for expired values to answer the remaining ids with. */
+    private void fallBack(Throwable thrown) {
+        excused = thrown;
+        freeAll();
+        for (KeyRead<ID> key : chunk) {
+            if (key.state.step() != null) {
+                key.state = new KeyState.Fetch(KeyState.Fetch.Look.AFTER_FAILURE, 0);
+            }
+        }
+    }
+
+    void mayFallBack() {
+        mayFallBack = true;
+    }
+
+    Throwable excused() {
+        return Objects.requireNonNull(excused);
+    }
+
+    /** Throws the failure that no expired value can make up for after all. */
+    RuntimeException excusedFailure() {
+        throw Futures.rethrow(excused());
+    }
+
+    void refreshLater(KeyRead<ID> stale) {
+        if (refreshes.isEmpty()) {
+            refreshes = new ArrayList<>();
+        }
+        refreshes.add(stale);
+    }
+
+    List<KeyRead<ID>> takeRefreshes() {
+        List<KeyRead<ID>> due = refreshes;
+        refreshes = List.of();
+        return due;
     }
 
     /** Ends the read as soon as that takes nothing from other callers: a load that they may share is finished first. */

@@ -4,13 +4,16 @@ import io.github.cacheclient.CacheClientBuilder.LoadObserver;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.concurrent.Time;
+import io.github.cacheclient.internal.fleet.Generations;
 import io.github.cacheclient.internal.lease.LeasedLoads;
 import io.github.cacheclient.internal.lease.OutageLoads;
 import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.lease.Tokens;
+import io.github.cacheclient.internal.local.LocalTiers;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Policy;
+import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.Transactions;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ public final class ReadPath {
     private final OutageLoads outage;
     private final FetchStep fetch;
     private final FilterStep filter;
+    private final VersionStep version;
     private final ClaimStep claim;
     private final LoadStep load;
     private final StoreStep store;
@@ -43,6 +47,9 @@ public final class ReadPath {
             EntryEncoder entries,
             LeasedLoads leased,
             OutageLoads outage,
+            Generations generations,
+            TagVersions tagVersions,
+            LocalTiers localTiers,
             Transactions transactions,
             RebuildExecutor rebuildExecutor,
             TaskDecorator taskDecorator,
@@ -54,11 +61,8 @@ public final class ReadPath {
         this.time = parts.time;
         this.leased = parts.leased;
         this.outage = parts.outage;
-        this.fetch = new FetchStep(
-                redis,
-                time,
-                parts.entries,
-                new Refreshes(time, parts.transactions, parts.rebuildExecutor, parts.taskDecorator));
+        this.fetch = new FetchStep(parts);
+        this.version = new VersionStep(parts.tagVersions);
         this.filter = new FilterStep(redis);
         this.claim = new ClaimStep(redis, parts.keys, parts.entries, parts.tokens, leased, new OutageClaims(outage));
         this.load = new LoadStep(time, parts.entries, parts.loadObserver);
@@ -72,7 +76,8 @@ public final class ReadPath {
             Policy<V> policy, Purpose purpose, CallScope scope, Loader<ID, V> loader, Collection<ID> ids) {
         List<KeyRead<ID>> keys = new ArrayList<>(ids.size());
         for (ID id : ids) {
-            keys.add(new KeyRead<>(id, policy.keyspace().key(scope.keyScope(), id), first));
+            keys.add(new KeyRead<>(
+                    id, policy.keyspace().key(scope.keyScope(), id), policy.tagsOf(scope.keyScope(), id), first));
         }
         return new Read<>(this, policy, purpose, scope, loader, keys);
     }
@@ -86,6 +91,7 @@ public final class ReadPath {
         return redis.gather(() -> switch (step) {
             case FETCH -> fetch.start(read, keys);
             case FILTER -> filter.start(read, keys);
+            case VERSION -> version.start(read, keys);
             case CLAIM -> claim.start(read, keys);
             case STORE -> store.start(read, keys);
             case QUEUE -> waits.queue(read, keys);

@@ -13,9 +13,13 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.tag.Tag;
+import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.write.Entry;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes loaded values back behind their fences, and hands them to those who share the loads. */
@@ -33,6 +37,7 @@ final class StoreStep {
 
     <ID> Round start(Read<ID, ?> read, List<KeyRead<ID>> keys) {
         Round round = new Round(keys.size());
+        Map<Tag, Long> longestTtls = new HashMap<>();
         for (KeyRead<ID> key : keys) {
             KeyState.Store store = (KeyState.Store) key.state;
             PendingReply reply = write(read, key.key, store);
@@ -41,9 +46,16 @@ final class StoreStep {
                 round.then(() -> finish(read, store, KeyState.Outcome.NOT_STORED, false));
             } else {
                 round.await(reply);
+                long ttl = store.entry().ttlMillis;
+                store.entry()
+                        .tags()
+                        .forEach(tag -> longestTtls.merge(tag, ttl, (a, b) -> a == 0 || b == 0 ? 0 : Math.max(a, b)));
                 round.then(() -> confirm(read, store, reply));
             }
         }
+        round.awaitAll(longestTtls.entrySet().stream()
+                .map(tag -> redis.send(TagVersions.prolong(tag.getKey(), tag.getValue())))
+                .toList());
         return round;
     }
 
@@ -59,7 +71,7 @@ final class StoreStep {
             return redis.send(entry.storeIf(key, fence));
         }
         if (transaction.beganAfter(fence.name)) {
-            transaction.fillAtCommit(key, entry.storeIf(key, fence), entry.content.length);
+            transaction.fillAtCommit(key, fence, entry);
         } else if (store.value() == null && Tokens.isMarker(fence.content)) {
             // A transaction's marker for an unknown id must not outstay the absence that it stands in for.
             redis.send(Request.of(Script.EXPIRE_IF, fence.key, fence.content, entry.ttlMillis));

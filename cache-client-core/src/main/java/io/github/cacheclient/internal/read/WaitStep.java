@@ -4,6 +4,7 @@ import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.concurrent.Futures;
 import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.format.Stored;
+import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.lease.LeaseWatches;
 import io.github.cacheclient.internal.lease.SharedLoad;
 import io.github.cacheclient.internal.lease.Tokens;
@@ -11,6 +12,8 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.tag.Stamp;
+import io.github.cacheclient.internal.tag.TaggedEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,6 +91,9 @@ final class WaitStep {
                     ? join
                     : new KeyState.Claim(join.miss().outOfPatience());
         }
+        if (join.miss().kind() == Miss.Kind.INTENT && IntentClaims.beganBefore(join.load(), read)) {
+            return KeyState.Fetch.after(join.miss(), 0);
+        }
         // The failure of a batch is this read's own only if it would have loaded the same rows.
         if (result.failure != null
                 && ownFailures.computeIfAbsent(result, failed -> read.asksForAll(failed.failedKeys))) {
@@ -96,7 +102,7 @@ final class WaitStep {
         if (result.content == null) {
             return KeyState.Fetch.after(join.miss(), 1);
         }
-        Stored<?> stored = decoded(read, result.content);
+        Stored<?> stored = decoded(read, join.miss(), result.content);
         return stored == null ? new KeyState.Claim(Miss.PRIVATE) : KeyState.Done.found(stored.value());
     }
 
@@ -105,9 +111,7 @@ final class WaitStep {
         read.permit.release();
         KeyRead<ID> watched = keys.get(0);
         KeyState.Watch state = (KeyState.Watch) watched.state;
-        long left = read.nanosLeft();
-        long patience =
-                Tokens.isBatch(state.lease().name) ? Math.min(left, patienceForBatch(read, read.waitingSince())) : left;
+        long patience = Math.min(read.nanosLeft(), patienceFor(read, state));
         CompletableFuture<@Nullable Object> successor =
                 watches.watch(state.lease(), read.keyspace.valueBytes(1), time.nanos() + patience);
         Round round = waitFor(successor, patience, keys);
@@ -123,8 +127,13 @@ final class WaitStep {
                 if (read.nanosLeft() <= 0) {
                     throw read.timedOut("another instance to load " + watched.key);
                 }
-                boolean gaveUp = Tokens.isBatch(each.lease().name) && patienceForBatch(read, read.waitingSince()) <= 0;
-                return gaveUp ? new KeyState.Claim(each.miss().outOfPatience()) : KeyState.Fetch.after(each.miss(), 0);
+                if (patienceFor(read, each) > 0) {
+                    return KeyState.Fetch.after(each.miss(), 0);
+                }
+                return new KeyState.Claim(
+                        each.miss().kind() == Miss.Kind.INTENT
+                                ? each.miss()
+                                : each.miss().outOfPatience());
             });
         }
         return round;
@@ -140,10 +149,20 @@ final class WaitStep {
             // Another id may be on a master that works, but the read has paid its one timeout.
             return new KeyState.Claim(Miss.OUTAGE);
         }
-        Stored<?> stored = content == null || Tokens.isToken(content) ? null : decoded(read, content);
+        if (watch.miss().kind() == Miss.Kind.INTENT) {
+            return KeyState.Fetch.after(watch.miss(), 0);
+        }
+        Stored<?> stored = content == null || Tokens.isToken(content) ? null : decoded(read, watch.miss(), content);
         return stored != null && stored.expireAt() > redis.clockMillis(key)
                 ? KeyState.Done.found(stored.value())
                 : KeyState.Fetch.after(watch.miss(), 1);
+    }
+
+    private long patienceFor(Read<?, ?> read, KeyState.Watch watch) {
+        if (watch.miss().kind() == Miss.Kind.INTENT) {
+            return IntentClaims.patienceOf(read);
+        }
+        return Tokens.isBatch(watch.lease().name) ? patienceForBatch(read, read.waitingSince()) : Long.MAX_VALUE;
     }
 
     private long patienceFor(Read<?, ?> read, SharedLoad load) {
@@ -168,10 +187,17 @@ final class WaitStep {
         return round;
     }
 
-    /** Returns null if the content was written for another type. */
-    private static <V> @Nullable Stored<V> decoded(Read<?, V> read, byte[] content) {
+    /** Returns null if the content was written for another type, or does not have exactly the read's stamp. */
+    private static <V> @Nullable Stored<V> decoded(Read<?, V> read, Miss miss, byte[] content) {
+        Stamp stamp = miss.stamp();
+        TaggedEntry entry = TaggedEntry.read(content);
+        if (entry.versions.size() != stamp.versions().size() || !entry.hasAll(stamp.versions())) {
+            return null;
+        }
+        StoredFormat<V> format = read.policy.format().at(stamp.generation());
         try {
-            return read.policy.format().read(content, read.policy.expiresLogically());
+            return (stamp.generation() == 0 ? format : format.markedOnly())
+                    .read(entry.untagged, read.policy.writesEnvelopes());
         } catch (RuntimeException undecodable) {
             return null;
         }

@@ -22,6 +22,14 @@ public final class Script {
     public static final Script STORE = read("store", 2, ReplyShape.NUMBER);
     public static final Script PUT = read("put", 2, ReplyShape.NUMBER);
     public static final Script EVICT = read("evict", 2, ReplyShape.NUMBER);
+
+    /** This is {@link #EVICT} with the arguments that place a write intent. Its two keys cannot be dealt with apart. */
+    public static final Script INTEND = read("evict", 2, ReplyShape.NUMBER);
+
+    public static final Script TAG_VERSION = read("tag_version", 1, ReplyShape.LIST);
+    public static final Script ROSTER_READ = read("roster_read", 1, ReplyShape.LIST);
+    public static final Script ROSTER_UPDATE = read("roster_update", 1, ReplyShape.NUMBER);
+    public static final Script SIGNAL = read("signal", 1, ReplyShape.NUMBER);
     public static final Script DELETE_IF = read("delete_if", 1, ReplyShape.NUMBER);
     public static final Script EXPIRE_IF = read("expire_if", 1, ReplyShape.NUMBER);
     public static final Script HEARTBEAT = read("heartbeat", 1, ReplyShape.TEXT);

@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.region;
 
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.tag.Tag;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -22,6 +23,7 @@ import org.springframework.util.ReflectionUtils;
 /** Refuses bad arguments, by name. */
 public final class Arguments {
     private static final int MAX_KEY_BYTES = 4_096;
+    private static final int MAX_TAG_CHARS = 1_000;
     private static final int MAX_ID_DEPTH = 16;
 
     /** A longer TTL means "for ever" to its caller, and would overflow in Redis. */
@@ -58,6 +60,15 @@ public final class Arguments {
                     + MAX_KEY_BYTES + ": use a shorter id, or a hash of it");
         }
         return key;
+    }
+
+    public static Tag tag(Keys keys, String scope, @Nullable String text) {
+        String checked = present("tag", text);
+        if (checked.isBlank() || checked.length() > MAX_TAG_CHARS) {
+            throw new IllegalArgumentException("tag has " + checked.length() + " characters: use from 1 to "
+                    + MAX_TAG_CHARS + ", not all of them spaces");
+        }
+        return Tag.ofText(keys, scope, wellFormed("tag", checked));
     }
 
     public static String idText(@Nullable Object id) {

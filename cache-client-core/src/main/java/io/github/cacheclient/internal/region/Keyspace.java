@@ -8,6 +8,11 @@ import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.format.StoredFormats;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
+import io.github.cacheclient.internal.tag.Tag;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The keys under one prefix, and the region whose settings they have. */
@@ -31,7 +36,18 @@ public final class Keyspace {
 
     private volatile @Nullable StoredFormat<?> lastFormat;
 
-    Keyspace(String prefix, Region region, Keys keys, @Nullable KeyScope scopes, Time time) {
+    /** The tagged region that the prefix is nested under, if any. Clearing that must reach these keys too. */
+    private final @Nullable Keyspace enclosing;
+
+    private final List<Tag> unscopedTags;
+
+    Keyspace(
+            String prefix,
+            Region region,
+            Keys keys,
+            @Nullable KeyScope scopes,
+            Time time,
+            @Nullable Keyspace enclosing) {
         this.prefix = prefix;
         this.region = region;
         this.settings = region.settings();
@@ -40,10 +56,16 @@ public final class Keyspace {
         this.scopes = settings.scoped() ? scopes : null;
         this.idNamesKey = this.scopes == null && prefix.equals(region.keyPrefix());
         this.rebuilds = new Backoff(time, 3, 250, 2_000);
+        this.enclosing = enclosing;
+        this.unscopedTags = tags("", List.of());
     }
 
     /** Returns what stands between the prefix and the id for this thread's tenant; empty if there are no scopes. */
     public String scope() {
+        return scopeOf(scopes);
+    }
+
+    public static String scopeOf(@Nullable KeyScope scopes) {
         if (scopes == null) {
             return "";
         }
@@ -51,13 +73,45 @@ public final class Keyspace {
         if (tenant == null) {
             throw new IllegalStateException(
                     "The KeyScope returned null on thread '"
-                            + Thread.currentThread().getName() + "', in region " + region.name()
+                            + Thread.currentThread().getName() + "'"
                             + ": carry the tenant to this thread, return \"\" for no tenant, or set the region's scoped to false");
         }
+        return scopeOf(tenant);
+    }
+
+    public static String scopeOf(String tenant) {
         return "@"
                 + Arguments.wellFormed("The KeyScope's tenant", tenant)
                         .replace("%", "%25")
                         .replace(":", "%3A") + ":";
+    }
+
+    /** Returns the tags that the settings give every entry in {@code scope}. */
+    public List<Tag> tags(String scope) {
+        return scope.isEmpty() || unscopedTags.isEmpty() ? unscopedTags : tags(scope, List.of());
+    }
+
+    /** The same, with some that the entry's id has. */
+    List<Tag> tags(String scope, Collection<String> more) {
+        Set<Tag> tags = new LinkedHashSet<>();
+        for (Keyspace clearable = this; clearable != null; clearable = clearable.enclosing) {
+            if (!clearable.settings.tags().isEmpty()) {
+                tags.add(Tag.ofPrefix(keys, "", clearable.prefix));
+                tags.add(Tag.ofPrefix(keys, clearable.isScoped() ? scope : "", clearable.prefix));
+            }
+        }
+        settings.tags().forEach(text -> tags.add(Tag.ofText(keys, scope, text)));
+        more.forEach(text -> tags.add(Arguments.tag(keys, scope, text)));
+        if (tags.size() > Tag.MAX_PER_ENTRY) {
+            throw new IllegalArgumentException("An entry in region " + region.name() + " would have " + tags.size()
+                    + " tags, over the limit of " + Tag.MAX_PER_ENTRY + ": use fewer and broader ones");
+        }
+        return List.copyOf(tags);
+    }
+
+    /** Returns the tag whose eviction clears {@code scope}, or all scopes if that is empty; null if it takes a scan. */
+    public @Nullable Tag ownTag(String scope) {
+        return settings.tags().isEmpty() ? null : Tag.ofPrefix(keys, scope, prefix);
     }
 
     public Key key(String scope, @Nullable Object id) {
@@ -93,7 +147,8 @@ public final class Keyspace {
     }
 
     /** The estimate rises at once and falls slowly, since too low a guess is what holds up other reads. */
-    public void sawValue(int bytes) {
+    public void sawValue(Key key, int bytes) {
+        region.samples.sized(key, bytes);
         if (bytes > valueBytes || valueBytes == 0) {
             valueBytes = Math.max(bytes, 256);
         } else if (bytes < valueBytes / 2 && valueBytes > 256) {

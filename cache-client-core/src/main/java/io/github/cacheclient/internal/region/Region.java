@@ -6,11 +6,9 @@ import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.extension.FilterStatus;
 import io.github.cacheclient.extension.RegionReport;
-import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.filter.BloomFilter;
 import io.github.cacheclient.internal.local.LocalTier;
 import io.github.cacheclient.internal.redis.Key;
-import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
@@ -23,6 +21,7 @@ public final class Region implements RegionReport {
 
     public final LoadCap cap;
     public final @Nullable LocalTier local;
+    public final KeySamples samples;
 
     private final String name;
     private final @Nullable String keyPrefix;
@@ -41,22 +40,22 @@ public final class Region implements RegionReport {
             @Nullable String keyPrefix,
             RegionSettings settings,
             @Nullable LocalTier local,
-            Redis redis,
-            Keys keys,
-            Time time) {
+            Regions.Parts parts) {
         this.name = name;
         this.keyPrefix = keyPrefix;
         this.settings = settings;
-        this.redis = redis;
+        this.redis = parts.redis();
+        this.samples = parts.samples();
         this.local = local;
-        this.cap = new LoadCap(settings.maxConcurrentLoads(), time);
+        this.cap = new LoadCap(settings.maxConcurrentLoads(), parts.time());
         RegionSettings.Bloom bloom = settings.bloom();
         this.filters = bloom == null
                 ? null
                 : Caffeine.newBuilder()
                         .maximumSize(FILTERS_KEPT)
                         .executor(Runnable::run)
-                        .build(scope -> new BloomFilter(redis, keys, keyPrefix + scope, bloom));
+                        .build(scope ->
+                                new BloomFilter(redis, parts.keys(), parts.generations(), keyPrefix + scope, bloom));
     }
 
     @Override

@@ -5,17 +5,22 @@ import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.internal.concurrent.Time;
+import io.github.cacheclient.internal.fleet.Generations;
+import io.github.cacheclient.internal.fleet.UsedPrefixes;
 import io.github.cacheclient.internal.local.LocalTier;
+import io.github.cacheclient.internal.local.LocalTiers;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One client's regions, and the prefixes that it has been called with. */
@@ -25,10 +30,11 @@ public final class Regions {
 
     private static final int MAX_MADE_REGIONS = 1_000;
 
-    private final Redis redis;
+    public final KeySamples samples;
+
+    private final Parts parts;
     private final Keys keys;
-    private final Time time;
-    private final @Nullable KeyScope scopes;
+    private final Keyspace wholeKeys;
     private final Region unnamed;
     private final List<Keyspace> configured = new ArrayList<>();
     private final List<Region> all = new CopyOnWriteArrayList<>();
@@ -40,31 +46,35 @@ public final class Regions {
     /** A prefix with settings of its own. */
     public record Named(String name, String keyPrefix, RegionSettings settings) {}
 
-    public Regions(
-            List<Named> named,
-            RegionSettings defaults,
-            Map<String, LocalTier> tiersByPrefix,
-            @Nullable KeyScope scopes,
+    /** What the regions share. */
+    public record Parts(
             Redis redis,
             Keys keys,
-            Time time) {
-        this.redis = redis;
-        this.keys = keys;
-        this.time = time;
-        this.scopes = scopes;
+            Time time,
+            @Nullable KeyScope scopes,
+            Generations generations,
+            UsedPrefixes used,
+            LocalTiers localTiers,
+            KeySamples samples) {}
+
+    /** The tiers are found by the names of the regions that have one. */
+    public Regions(List<Named> named, RegionSettings defaults, Map<String, LocalTier> tiers, Parts parts) {
+        this.parts = parts;
+        this.keys = parts.keys;
+        this.samples = parts.samples;
         for (Named each : named) {
-            Region region = new Region(
-                    each.name, each.keyPrefix, each.settings, tiersByPrefix.get(each.keyPrefix), redis, keys, time);
-            Keyspace keyspace = new Keyspace(each.keyPrefix, region, keys, scopes, time);
+            Region region = new Region(each.name, each.keyPrefix, each.settings, tiers.get(each.name), parts);
+            Keyspace keyspace = keyspace(each.keyPrefix, region, null);
             configured.add(keyspace);
             byPrefix.put(each.keyPrefix, keyspace);
             byName.put(each.name, region);
             all.add(region);
         }
-        this.unnamed = new Region(RegionReport.UNNAMED, null, defaults, null, redis, keys, time);
+        this.unnamed = new Region(RegionReport.UNNAMED, null, defaults, tiers.get(RegionReport.UNNAMED), parts);
+        this.wholeKeys = new Keyspace("", unnamed, keys, parts.scopes, parts.time, null);
         byName.put(RegionReport.UNNAMED, unnamed);
         all.add(unnamed);
-        time.every(Duration.ofMillis(100), () -> all.forEach(region -> region.cap.reclaim()));
+        parts.time.every(Duration.ofMillis(100), () -> all.forEach(region -> region.cap.reclaim()));
     }
 
     public Keyspace of(String keyPrefix) {
@@ -85,7 +95,7 @@ public final class Regions {
             region = ofPrefix != null && ofPrefix.prefix.equals(keyPrefix) ? ofPrefix.region : made(name);
         }
         String own = String.valueOf(region.keyPrefix());
-        if ((region.local != null && !keyPrefix.startsWith(own))
+        if ((region.local != null && !keyPrefix.startsWith(region.local.prefix.text()))
                 || (region.settings().bloom() != null && !keyPrefix.equals(own))) {
             throw new IllegalStateException("The keys of cache '" + region.name() + "' start with " + keys.of(keyPrefix)
                     + ", but the local tier or filter of its region is for " + keys.of(own)
@@ -95,7 +105,19 @@ public final class Regions {
     }
 
     private Keyspace keyspace(String keyPrefix, Region region) {
-        return new Keyspace(Arguments.keyText("keyPrefix", keyPrefix), region, keys, scopes, time);
+        Keyspace enclosing = innermost(configured, Arguments.keyText("keyPrefix", keyPrefix));
+        return keyspace(keyPrefix, region, enclosing == null || enclosing.prefix.equals(keyPrefix) ? null : enclosing);
+    }
+
+    private Keyspace keyspace(String keyPrefix, Region region, @Nullable Keyspace enclosing) {
+        parts.used.add(keyPrefix);
+        if (region.local != null) {
+            parts.localTiers.hearOf(keys.prefix(
+                    region.local.prefix.text().isEmpty()
+                            ? UsedPrefixes.rootOf(keyPrefix)
+                            : region.local.prefix.text()));
+        }
+        return new Keyspace(keyPrefix, region, keys, parts.scopes, parts.time, enclosing);
     }
 
     private static <K> Keyspace remembered(Map<K, Keyspace> known, K name, Keyspace made) {
@@ -107,7 +129,7 @@ public final class Regions {
         if (known != null || all.size() > configured.size() + MAX_MADE_REGIONS) {
             return known != null ? known : unnamed;
         }
-        Region region = new Region(name, null, unnamed.settings(), null, redis, keys, time);
+        Region region = new Region(name, null, unnamed.settings(), unnamed.local, parts);
         all.add(region);
         byName.put(name, region);
         listeners.forEach(listener -> listener.accept(region));
@@ -125,13 +147,32 @@ public final class Regions {
         if (keyspace != null) {
             return keyspace;
         }
-        Keyspace whole = new Keyspace("", unnamed, keys, scopes, time);
-        if (whole.isScoped()) {
+        if (wholeKeys.isScoped()) {
             throw new IllegalStateException("No region's key-prefix starts the key " + keys.of(key)
                     + ", so there is no telling where its scope goes: name the prefix as a region, or call"
                     + " region(keyPrefix, type).put(id, value)");
         }
-        return whole;
+        parts.used.addKey(key);
+        return wholeKeys;
+    }
+
+    /** Returns the empty prefix, with the top-level settings. */
+    public Keyspace wholeKeys() {
+        return wholeKeys;
+    }
+
+    /** Returns the prefixes that the region of that name is known to have. */
+    public List<Keyspace> keyspacesOf(String name) {
+        Region region = byName.get(Arguments.present("region", name));
+        if (region == null || region == unnamed) {
+            throw new IllegalArgumentException(
+                    "region is " + keys.of(name) + ", which names no region with keys of its own");
+        }
+        Map<String, Keyspace> distinct = new LinkedHashMap<>();
+        Stream.concat(configured.stream(), byNameAndPrefix.values().stream())
+                .filter(keyspace -> keyspace.region == region)
+                .forEach(keyspace -> distinct.putIfAbsent(keyspace.prefix, keyspace));
+        return List.copyOf(distinct.values());
     }
 
     /** Returns the innermost configured prefix that a whole key falls under. */

@@ -28,11 +28,15 @@ abstract class BoundToTransaction implements TransactionSynchronization, Priorit
 
     @Override
     public final void suspend() {
-        TransactionSynchronizationManager.unbindResourceIfPossible(key);
+        // A JTA transaction can complete on a thread that has another by then.
+        if (equals(TransactionSynchronizationManager.getResource(key))) {
+            TransactionSynchronizationManager.unbindResource(key);
+        }
     }
 
     @Override
     public final void resume() {
+        TransactionSynchronizationManager.unbindResourceIfPossible(key);
         TransactionSynchronizationManager.bindResource(key, this);
     }
 

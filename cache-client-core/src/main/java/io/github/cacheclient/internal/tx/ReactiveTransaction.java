@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.tx;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +16,22 @@ import reactor.util.context.ContextView;
  * from there, so what it loads is never stored, and a put becomes an eviction.
  */
 public final class ReactiveTransaction implements TransactionSynchronization, PriorityOrdered {
-    private final TransactionBuffer buffer = new TransactionBuffer(true, null, false);
+    private static final TransactionBuffer.Snapshot UNKNOWN = new TransactionBuffer.Snapshot() {};
+
+    private final TransactionBuffer buffer;
     private final TransactionContext context;
-    private final Changes.Applier applier;
+    private final Commits commits;
     private final Executor resume;
 
-    private ReactiveTransaction(TransactionContext context, Changes.Applier applier, Executor resume) {
+    private ReactiveTransaction(TransactionContext context, Commits commits, Executor resume) {
         this.context = context;
-        this.applier = applier;
+        this.commits = commits;
+        this.buffer = new TransactionBuffer(commits, UNKNOWN, true);
         this.resume = resume;
     }
 
-    /** Returns the buffer of the subscriber's transaction, if it has one. Each {@code applier} has its own. */
-    public static @Nullable TransactionBuffer current(
-            ContextView subscriber, Changes.Applier applier, Executor resume) {
+    /** Returns the buffer of the subscriber's transaction, if it has one. Each client has its own. */
+    public static @Nullable TransactionBuffer current(ContextView subscriber, Commits commits, Executor resume) {
         TransactionContext context = subscriber.getOrDefault(TransactionContext.class, null);
         if (context == null) {
             return null;
@@ -39,14 +42,14 @@ public final class ReactiveTransaction implements TransactionSynchronization, Pr
             if (!manager.isActualTransactionActive()) {
                 return null;
             }
-            ReactiveTransaction known = (ReactiveTransaction) manager.getResource(applier);
+            ReactiveTransaction known = (ReactiveTransaction) manager.getResource(commits);
             if (known == null && !manager.isSynchronizationActive()) {
-                return new TransactionBuffer(false, null, false);
+                return new TransactionBuffer(commits, UNKNOWN, false);
             }
             if (known == null) {
-                known = new ReactiveTransaction(context, applier, resume);
+                known = new ReactiveTransaction(context, commits, resume);
                 manager.registerSynchronization(known);
-                manager.bindResource(applier, known);
+                manager.bindResource(commits, known);
             }
             return known.buffer;
         }
@@ -61,17 +64,17 @@ public final class ReactiveTransaction implements TransactionSynchronization, Pr
     @Override
     public Mono<Void> suspend() {
         return Mono.fromRunnable(
-                () -> new TransactionSynchronizationManager(context).unbindResourceIfPossible(applier));
+                () -> new TransactionSynchronizationManager(context).unbindResourceIfPossible(commits));
     }
 
     @Override
     public Mono<Void> resume() {
-        return Mono.fromRunnable(() -> new TransactionSynchronizationManager(context).bindResource(applier, this));
+        return Mono.fromRunnable(() -> new TransactionSynchronizationManager(context).bindResource(commits, this));
     }
 
     @Override
     public Mono<Void> beforeCommit(boolean readOnly) {
-        return Mono.fromRunnable(buffer::beforeCommit);
+        return await(buffer::beforeCommit);
     }
 
     @Override
@@ -81,21 +84,21 @@ public final class ReactiveTransaction implements TransactionSynchronization, Pr
 
     @Override
     public Mono<Void> afterCommit() {
-        return apply(() -> buffer.close(false));
+        return await(() -> buffer.afterCommit(false, resume));
     }
 
     @Override
     public Mono<Void> afterCompletion(int status) {
-        return suspend().then(apply(() -> buffer.afterCompletion(status == STATUS_ROLLED_BACK)));
+        return suspend()
+                .then(await(() ->
+                        buffer.afterCompletion(status == STATUS_COMMITTED, status == STATUS_ROLLED_BACK, resume)));
     }
 
-    private Mono<Void> apply(Supplier<@Nullable Changes> closing) {
+    private Mono<Void> await(Supplier<CompletableFuture<?>> step) {
         return Mono.defer(() -> {
-            Changes changes = closing.get();
+            CompletableFuture<?> done = step.get();
             // The subscriber must not go on on a driver's I/O thread.
-            return changes == null
-                    ? Mono.empty()
-                    : Mono.fromFuture(applier.apply(changes, resume).thenRunAsync(() -> {}, resume));
+            return done.isDone() ? Mono.empty() : Mono.fromFuture(done.thenRunAsync(() -> {}, resume));
         });
     }
 }

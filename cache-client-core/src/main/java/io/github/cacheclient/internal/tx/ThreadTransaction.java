@@ -1,22 +1,24 @@
 package io.github.cacheclient.internal.tx;
 
-import org.jspecify.annotations.Nullable;
-
 /** Ties a buffer to the Spring transaction of the current thread. */
 final class ThreadTransaction extends BoundToTransaction {
     final TransactionBuffer buffer;
 
-    private final Changes.Applier applier;
+    private volatile boolean completed;
 
-    ThreadTransaction(Transactions client, TransactionBuffer buffer, Changes.Applier applier) {
+    ThreadTransaction(Transactions client, TransactionBuffer buffer) {
         super(client);
         this.buffer = buffer;
-        this.applier = applier;
+    }
+
+    /** A JTA transaction can complete on another thread, which leaves this bound to the first. */
+    boolean isCompleted() {
+        return completed;
     }
 
     @Override
     public void beforeCommit(boolean readOnly) {
-        buffer.beforeCommit();
+        buffer.beforeCommit().join();
     }
 
     @Override
@@ -26,18 +28,14 @@ final class ThreadTransaction extends BoundToTransaction {
 
     @Override
     public void afterCommit() {
-        apply(buffer.close(!ThreadConnections.usedSavepoints()));
+        buffer.afterCommit(ThreadConnections.usedSavepoints(), Runnable::run).join();
     }
 
     @Override
     public void afterCompletion(int status) {
+        completed = true;
         super.afterCompletion(status);
-        apply(buffer.afterCompletion(status == STATUS_ROLLED_BACK));
-    }
-
-    private void apply(@Nullable Changes changes) {
-        if (changes != null) {
-            applier.apply(changes, Runnable::run).join();
-        }
+        buffer.afterCompletion(status == STATUS_COMMITTED, status == STATUS_ROLLED_BACK, Runnable::run)
+                .join();
     }
 }

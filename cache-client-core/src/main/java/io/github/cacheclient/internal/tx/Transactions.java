@@ -2,24 +2,34 @@ package io.github.cacheclient.internal.tx;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Finds one client's share of the Spring transaction on the caller's thread, and keeps what those have in common. */
 public final class Transactions {
     private static final Logger log = LoggerFactory.getLogger(Transactions.class);
 
-    private final Changes.Applier applier;
+    /** The innermost of these on the stack runs either the transaction's work or, if it is the manager, its completion. */
+    private static final Set<String> BOUNDARIES = Set.of(
+            AbstractPlatformTransactionManager.class.getName(),
+            TransactionTemplate.class.getName(),
+            TransactionAspectSupport.class.getName());
+
+    private final Commits commits;
     private final AtomicBoolean explained = new AtomicBoolean();
     private final Cache<String, Long> fencesFirstSeen =
             Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
 
-    public Transactions(Changes.Applier applier) {
-        this.applier = applier;
+    public Transactions(Commits commits) {
+        this.commits = commits;
     }
 
     /** Listens for the starts of the manager's transactions, and says whether it can. */
@@ -34,13 +44,14 @@ public final class Transactions {
 
     private TransactionBuffer bound() {
         ThreadTransaction known = (ThreadTransaction) TransactionSynchronizationManager.getResource(this);
-        if (known != null) {
+        if (known != null && !known.isCompleted()) {
             return known.buffer;
         }
         boolean running = TransactionSynchronizationManager.isSynchronizationActive();
-        TransactionBuffer buffer = new TransactionBuffer(running, new ThreadSnapshot(TransactionStart.current()), true);
+        TransactionBuffer buffer =
+                new TransactionBuffer(commits, new ThreadSnapshot(TransactionStart.current()), running);
         if (running) {
-            new ThreadTransaction(this, buffer, applier).bind();
+            new ThreadTransaction(this, buffer).bind();
         }
         return buffer;
     }
@@ -53,7 +64,22 @@ public final class Transactions {
         }
 
         @Override
-        public boolean isCacheable() {
+        public boolean storesPuts() {
+            return true;
+        }
+
+        /** Spring tells only the callbacks that were there when the commit began, so the stack is the one witness. */
+        @Override
+        public boolean isCommitting() {
+            return StackWalker.getInstance()
+                    .walk(frames -> frames.filter(frame -> BOUNDARIES.contains(frame.getClassName()))
+                            .findFirst())
+                    .filter(frame -> frame.getClassName().equals(AbstractPlatformTransactionManager.class.getName()))
+                    .isPresent();
+        }
+
+        @Override
+        public boolean storesLoads() {
             if (start == null && explained.compareAndSet(false, true)) {
                 log.info(
                         "Values loaded inside a transaction are not cached, because its snapshot may be older than an"

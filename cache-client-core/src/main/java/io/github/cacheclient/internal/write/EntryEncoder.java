@@ -7,14 +7,13 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Policy;
+import io.github.cacheclient.internal.tag.Stamp;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what is written for a value, for how long, and in which key its lease lives. */
 public final class EntryEncoder {
     static final String SIDE_KEY = "lease";
-
-    private static final byte[] ABSENT = {};
 
     public final boolean interop;
 
@@ -37,29 +36,30 @@ public final class EntryEncoder {
         return interop ? keys.beside(key, SIDE_KEY) : key;
     }
 
-    /** Encodes a value whose {@link Policy#lifetimeOf lifetime} is given. */
-    public <V> Entry encode(Policy<V> policy, Key key, @Nullable V value, long lifetime) {
-        RegionSettings settings = policy.keyspace().settings;
+    /** Encodes a value whose {@link Policy#lifetimeOf lifetime} is given, with what is known of its {@code stamp}. */
+    public <V> Entry encode(Policy<V> policy, Key key, @Nullable V value, long lifetime, Stamp stamp) {
+        StoredFormat<V> format = formatOf(policy).at(stamp.generation());
         boolean lasting = lifetime == Policy.FOR_EVER;
-        long fresh = lasting || lifetime == 0 ? lifetime : jittered(lifetime, settings);
+        long fresh = lasting || lifetime == 0 ? lifetime : jittered(lifetime, policy.keyspace().settings);
         Entry entry;
-        if (value != null && policy.expiresLogically() && !lasting) {
+        if (value != null && policy.writesEnvelopes() && !lasting) {
             // The hand-written class reads a missing key as "no such row", so its envelopes must not expire.
-            boolean forEver = interop || settings.maxStale().equals(RegionSettings.UNLIMITED);
+            boolean forEver =
+                    (interop && !policy.ttlIsCeiling()) || policy.staleFor().equals(RegionSettings.UNLIMITED);
             entry = new Entry(
-                    formatOf(policy).writeExpiring(value, redis.clockMillis(key) + fresh),
+                    format.writeExpiring(value, redis.clockMillis(key) + fresh),
                     fresh,
-                    forEver ? 0 : fresh + settings.maxStale().toMillis());
+                    forEver ? 0 : fresh + policy.staleFor().toMillis());
         } else {
-            entry = new Entry(plain(policy, value), fresh, lasting ? 0 : fresh);
+            entry = new Entry(value == null ? format.absence() : format.write(value), fresh, lasting ? 0 : fresh);
         }
-        policy.keyspace().sawValue(entry.content.length);
-        return entry;
+        policy.keyspace().sawValue(key, entry.content.length);
+        return entry.with(stamp);
     }
 
-    /** Returns a value's content without an expiry. */
-    static <V> byte[] plain(Policy<V> policy, @Nullable V value) {
-        return value == null ? ABSENT : formatOf(policy).write(value);
+    /** Returns a value's content without an expiry, a generation or tags. */
+    public static <V> byte[] plain(Policy<V> policy, @Nullable V value) {
+        return value == null ? policy.format().absence() : formatOf(policy).write(value);
     }
 
     private static <V> StoredFormat<V> formatOf(Policy<V> policy) {

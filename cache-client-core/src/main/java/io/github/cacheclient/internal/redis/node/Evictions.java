@@ -79,6 +79,16 @@ public final class Evictions {
         queue.add(eviction);
     }
 
+    /** The same for a clear. */
+    public void queue(PrefixClear clear) {
+        queue.add(clear, EvictionQueue.allSlots());
+    }
+
+    /** Says whether an eviction of the key, or a clear that covers it, waits to be replayed. */
+    public boolean isQueued(Key key) {
+        return queue.holds(key);
+    }
+
     /** Queues a request that frees {@code key} sooner than its TTL would. */
     public void tidy(Key key, Request request) {
         queue.addIfRoom(new Eviction(key, List.of(request), () -> null));

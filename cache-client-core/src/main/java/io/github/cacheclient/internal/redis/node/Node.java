@@ -36,6 +36,7 @@ final class Node {
     final Refusals refusals;
     final ServerClock clock = new ServerClock();
     final RecentWrites recent = new RecentWrites();
+    final AtomicBoolean reporting = new AtomicBoolean();
 
     /** When a Cluster redirection last led here, which keeps a node that owns no slot yet. */
     volatile long redirectedAt = System.nanoTime() - Long.MAX_VALUE / 2;
@@ -196,7 +197,9 @@ final class Node {
         Handshake handshake = new Handshake(this, context);
         boolean adopted = false;
         try {
-            adopted = adopt(handshake, handshake.run());
+            Heartbeat first = handshake.run();
+            context.reports().get().connected(this, first.wire, handshake.runId);
+            adopted = adopt(handshake, first);
         } catch (RuntimeException e) {
             if (pipeline.wire() == null) {
                 recordFailure(RedisFailure.of(e).reason());
@@ -230,7 +233,7 @@ final class Node {
             pipeline.failWaiting(RedisFailure.unsent("Redis refuses deletes or scripts"));
         }
         if (context.invalidations() != null) {
-            tracking = new Tracking(address, first.wire, context, handshake.hangsUpOnKeylessCommands);
+            tracking = new Tracking(this, first.wire, context, handshake.hangsUpOnKeylessCommands);
         }
         lastHeartbeat = System.nanoTime();
         failuresInARow = 0;
@@ -287,6 +290,10 @@ final class Node {
         down = true;
         hangUp();
         pipeline.failWaiting(RedisFailure.unsent(OUT_OF_REACH));
+    }
+
+    String runId() {
+        return runId;
     }
 
     boolean isRetired() {

@@ -7,6 +7,7 @@ import io.github.cacheclient.internal.redis.driver.Address;
 import io.github.cacheclient.internal.redis.driver.Driver;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,4 +25,6 @@ record NodeContext(
         Duration connectTimeout,
         @Nullable Invalidations invalidations,
         Key canaryPrefix,
-        Function<Address, Key> canary) {}
+        Function<Address, Key> canary,
+        LocalTierKeys localTierKeys,
+        Supplier<MasterReports> reports) {}

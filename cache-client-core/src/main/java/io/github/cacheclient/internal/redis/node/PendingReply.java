@@ -25,7 +25,7 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
     @Nullable
     Long excusedAt;
 
-    /** The wire that took it, and the number of its round there; null while it is queued. The ticker may see it late. */
+    /** The wire that took it, and the number of its round there; null while it is queued. */
     @Nullable
     Wire wire;
 
@@ -70,6 +70,11 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
         } catch (CompletionException failed) {
             return RedisFailure.of(failed);
         }
+    }
+
+    /** Says whether the request has yet to leave, so that its reply will be as fresh as that of one made now. */
+    public boolean isUnsent() {
+        return wire == null && !isDone() && (heldBackBy == null || !heldBackBy.holds(key()));
     }
 
     public Key key() {

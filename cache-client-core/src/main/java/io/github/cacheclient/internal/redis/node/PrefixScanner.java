@@ -5,6 +5,7 @@ import io.github.cacheclient.internal.redis.PrefixClear;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
+import io.github.cacheclient.internal.redis.Script;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -75,7 +76,9 @@ final class PrefixScanner {
             for (Object found : page.subList(1, page.size())) {
                 Key key = new Key((byte[]) found);
                 if (!spared.test(key)) {
-                    PendingReply delete = new PendingReply(Request.of("DEL", key));
+                    // The script spares the write intents of transactions that are committing.
+                    PendingReply delete = new PendingReply(
+                            node.refusals.ofScripts() ? Request.of("DEL", key) : Request.of(Script.EVICT, key, key));
                     node.submit(delete);
                     deletes.add(delete);
                 }

@@ -20,6 +20,11 @@ final class RecentWrites {
         entries.addLast(new Entry(System.nanoTime(), requeue));
     }
 
+    /** Says whether it has had no room for a write that was made after {@code time}. */
+    synchronized boolean hasForgottenSince(long time) {
+        return entries.size() == LIMIT && entries.getFirst().at - time > 0;
+    }
+
     /** Keeps the last minute in which the node answered, however long it has been silent since. */
     synchronized void forgetOld(long lastReply) {
         while (!entries.isEmpty() && lastReply - entries.getFirst().at > WINDOW_NANOS) {

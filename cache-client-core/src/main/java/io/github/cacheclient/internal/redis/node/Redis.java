@@ -15,6 +15,7 @@ import io.github.cacheclient.internal.redis.driver.Driver;
 import io.github.cacheclient.internal.redis.driver.NoDriver;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -22,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ public final class Redis {
     private static final Duration TICK = Duration.ofMillis(20);
     private static final Duration SHORTEST_CONNECT = Duration.ofSeconds(1);
     private static final Duration START_WAIT = Duration.ofSeconds(5);
+    private static final Duration FAREWELL = Duration.ofMillis(500);
     private static final Duration LAST_TRY = Duration.ofSeconds(2);
 
     private static final ThreadLocal<Gathering> GATHERING = ThreadLocal.withInitial(Gathering::new);
@@ -47,6 +50,9 @@ public final class Redis {
     private final ReplyTimeout replies;
     private final Evictions evictions;
     private final TimedWrites writes;
+    private final MasterReports reports;
+    private final LocalTierKeys localTierKeys;
+    private volatile boolean closing;
 
     /** Connects, or finds that it cannot, within a few seconds. A disabled client has no {@code factory}. */
     public Redis(
@@ -55,9 +61,12 @@ public final class Redis {
             Keys keys,
             Threads threads,
             Duration timeout,
-            @Nullable Invalidations invalidations) {
+            @Nullable Invalidations invalidations,
+            Master.Listener listener) {
         Duration connectTimeout = timeout.compareTo(SHORTEST_CONNECT) > 0 ? timeout : SHORTEST_CONNECT;
-        Key canaries = keys.own("canary:" + UUID.randomUUID() + ":");
+        String instance = UUID.randomUUID().toString();
+        Key canaries = keys.own("canary:" + instance + ":");
+        this.localTierKeys = new LocalTierKeys(keys, instance);
         this.threads = threads;
         this.replies = new ReplyTimeout(timeout);
         try {
@@ -74,18 +83,26 @@ public final class Redis {
                 connectTimeout,
                 invalidations,
                 canaries,
-                at -> canary(canaries, at)));
+                at -> canary(canaries, at),
+                localTierKeys,
+                this::reports));
         this.evictions = new Evictions(router, threads);
-        driver.stayConnectedWhile(() -> !evictions.isDrained());
+        this.reports = new MasterReports(router, evictions, threads, listener, connectTimeout);
+        driver.stayConnectedWhile(() -> closing || !evictions.isDrained());
         this.writes = new TimedWrites(router, evictions, this::send, timeout);
         // These are separate tasks, so that one which throws holds up no other.
         threads.every(Duration.ZERO, () -> replies.tick(System.nanoTime()));
         threads.every(TICK, () -> router.tick(System.nanoTime()));
+        threads.every(TICK, () -> reports.tick(System.nanoTime()));
         threads.every(TICK, () -> evictions.tick(System.nanoTime()));
         threads.every(
                 TICK,
                 () -> yields.tick(System.nanoTime(), router.nodes().stream().allMatch(node -> node.pipeline.isNear())));
         waitUntil(() -> factory == null || router.isSettled(), START_WAIT);
+    }
+
+    private MasterReports reports() {
+        return reports;
     }
 
     private Key canary(Key prefix, Address master) {
@@ -214,12 +231,41 @@ public final class Redis {
         return router.nodes().isEmpty() ? "Redis is not connected" : null;
     }
 
+    public LocalTierKeys localTierKeys() {
+        return localTierKeys;
+    }
+
+    /** Returns the {@linkplain Master#home home} of the key's master; -1 if that cannot be asked about local tiers now. */
+    public int homeSlotOf(Key key) {
+        return homeSlotOf(router.route(key));
+    }
+
+    /** The same for every master that can be asked. */
+    public Set<Integer> homeSlots() {
+        return router.nodes().stream()
+                .map(this::homeSlotOf)
+                .filter(home -> home >= 0)
+                .collect(Collectors.toSet());
+    }
+
+    private int homeSlotOf(@Nullable Node node) {
+        return node == null || node.isDown() || node.refusals.ofOwnKeys()
+                ? -1
+                : reports.homes().homeOf(node);
+    }
+
     public boolean isOutage() {
         return router.isOutage();
     }
 
     public List<String> problems() {
         return router.problems();
+    }
+
+    /** Connects again if the connection factory has been stopped, as it is before beans are destroyed. */
+    public void prepareToClose() {
+        closing = true;
+        waitUntil(() -> router.nodes().stream().allMatch(Node::isUp), FAREWELL);
     }
 
     public void close() {
@@ -231,6 +277,8 @@ public final class Redis {
                     evictions.pendingKeys(),
                     evictions.pendingClears());
         }
+        List<PendingReply> farewells = reports.farewell();
+        waitUntil(() -> farewells.stream().allMatch(PendingReply::isDone), FAREWELL);
         router.close();
         replies.close();
         threads.close();

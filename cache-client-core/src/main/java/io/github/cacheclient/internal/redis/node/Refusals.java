@@ -164,6 +164,10 @@ final class Refusals {
         return substitute;
     }
 
+    boolean ofOwnKeys() {
+        return ownKeys.holds();
+    }
+
     boolean ofDeletes() {
         return deletes.holds();
     }

@@ -55,7 +55,7 @@ final class TimedWrites {
                 });
     }
 
-    /** The reply to the request is the server's clock, negated if the deadline had passed. */
+    /** The reply to the request is the server's clock, negated if the deadline had passed, and 0 at a write intent. */
     private CompletableFuture<@Nullable Void> write(
             Key key, long allowedNanos, LongFunction<Request> withDeadline, int attempts) {
         Node node = router.route(key);
@@ -66,6 +66,9 @@ final class TimedWrites {
         PendingReply sent = send.apply(withDeadline.apply(deadline));
         return sent.thenCompose(reply -> {
             long clock = Replies.number(reply);
+            if (clock == 0) {
+                throw RedisFailure.unsent("a transaction is committing a change of the key");
+            }
             node.clock.observe(Math.abs(clock), sent.madeAt);
             return clock > 0 ? Futures.done() : write(key, allowedNanos, withDeadline, attempts - 1);
         });
