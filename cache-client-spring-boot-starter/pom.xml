@@ -207,4 +207,68 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the bridge's tests again on Boot 3.5, unless -Dtest picks tests. -->
+      <id>other-versions</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <properties>
+        <boot.middle.version>3.5.16</boot.middle.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-versions</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/springcache/*Test.java</include>
+                  </includes>
+                  <reportNameSuffix>other-versions</reportNameSuffix>
+                  <argLine>-XX:TieredStopAtLevel=1</argLine>
+                  <systemPropertyVariables>
+                    <expected.boot>${boot.middle.version}</expected.boot>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.springframework:*</exclude>
+                    <exclude>org.springframework.boot:*</exclude>
+                    <exclude>org.springframework.data:*</exclude>
+                    <exclude>io.lettuce:*</exclude>
+                    <exclude>io.netty:*</exclude>
+                    <exclude>io.micrometer:*</exclude>
+                    <exclude>io.projectreactor:*</exclude>
+                    <exclude>org.slf4j:*</exclude>
+                    <exclude>ch.qos.logback:*</exclude>
+                    <exclude>org.apache.logging.log4j:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.springframework.boot</groupId>
+                      <artifactId>spring-boot-starter-data-redis</artifactId>
+                      <version>${boot.middle.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.springframework.boot</groupId>
+                      <artifactId>spring-boot-test</artifactId>
+                      <version>${boot.middle.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,11 +1,10 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.boot.CacheClientAutoConfiguration;
+import io.github.cacheclient.boot.Flags;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.annotation.Bean;
@@ -13,50 +12,63 @@ import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Primary;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Serves Spring's caching annotations from the client, if {@code cache-client.spring-cache.enabled} is true. */
+/**
+ * Has the client serve the caches of the application's cache managers, if {@code cache-client.spring-cache.enabled} is
+ * true. Boot then makes its cache manager as it always does.
+ */
 @AutoConfiguration(
         after = CacheClientAutoConfiguration.class,
         beforeName = {
-            "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
-            "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration"
+            CacheClientSpringCacheAutoConfiguration.BOOTS_CACHING,
+            CacheClientSpringCacheAutoConfiguration.BOOT_4S_CACHING
         })
-@Conditional(CacheClientSpringCacheAutoConfiguration.Enabled.class)
 public final class CacheClientSpringCacheAutoConfiguration {
+    static final String BOOTS_CACHING = "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration";
+    static final String BOOT_4S_CACHING = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration";
+    static final String COEXIST = "cache-client.spring-cache.coexist";
+    private static final String ENABLED = "cache-client.spring-cache.enabled";
 
     CacheClientSpringCacheAutoConfiguration() {}
 
     @Bean
-    @Primary
-    RegionCacheManager cacheClientCacheManager(CacheClient client) {
-        return new RegionCacheManager(client.extension());
+    @Conditional(Enabled.class)
+    static Adoption cacheClientAdoption(ConfigurableListableBeanFactory beans, Environment environment) {
+        return new Adoption(beans, environment);
+    }
+
+    @Bean
+    @Conditional(OnlyCoexisting.class)
+    static Coexistence cacheClientCoexistence(ConfigurableListableBeanFactory beans) {
+        return new Coexistence(beans);
     }
 
     /** Leaves an application's own {@code @EnableCaching}, with its order, as it is. */
     @Configuration(proxyBeanMethods = false)
+    @Conditional(Enabled.class)
     @ConditionalOnMissingBean(CacheAspectSupport.class)
     @EnableCaching
     static class Annotations {}
 
-    /** Reads the flag as the binder does; {@code @ConditionalOnProperty} would take "yes" or "true " for false. */
     static final class Enabled implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            if ("none"
-                    .equalsIgnoreCase(context.getEnvironment()
-                            .getProperty("spring.cache.type", "")
-                            .strip())) {
-                return false; // Boot's way to turn the annotations off, as a test profile does.
-            }
-            try {
-                return Binder.get(context.getEnvironment())
-                        .bind("cache-client.spring-cache.enabled", Boolean.class)
-                        .orElse(false);
-            } catch (BindException reportedWithTheOtherSettings) {
-                return true;
-            }
+            Environment environment = context.getEnvironment();
+            // This type is Boot's way to turn the annotations off, as a test profile does.
+            return !"none"
+                            .equalsIgnoreCase(environment
+                                    .getProperty("spring.cache.type", "")
+                                    .strip())
+                    && Flags.isSet(environment, ENABLED);
+        }
+    }
+
+    static final class OnlyCoexisting implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return Flags.isSet(context.getEnvironment(), COEXIST) && !Flags.isSet(context.getEnvironment(), ENABLED);
         }
     }
 }

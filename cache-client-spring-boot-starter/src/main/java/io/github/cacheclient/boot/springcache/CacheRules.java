@@ -16,4 +16,9 @@ interface CacheRules {
     default @Nullable Duration ttl(Object key, @Nullable Object value) {
         return null;
     }
+
+    /** Whether Spring's own cache may have written the keys, in a JSON that the client would misread. */
+    default boolean sharesKeysWithSpring() {
+        return false;
+    }
 }

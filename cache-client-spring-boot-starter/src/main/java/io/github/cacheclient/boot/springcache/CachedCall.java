@@ -1,6 +1,5 @@
 package io.github.cacheclient.boot.springcache;
 
-import io.github.cacheclient.Strategy;
 import io.github.cacheclient.boot.springcache.RegionCache.Keys;
 import io.github.cacheclient.boot.springcache.RegionCacheInterceptor.Operation;
 import io.github.cacheclient.extension.RegionExtension;
@@ -46,7 +45,8 @@ final class CachedCall<R> {
             for (Cache cache : operation.caches()) {
                 RegionCache served = RegionCache.behind(cache);
                 Keys keys = served == null ? null : served.keys(evict == null ? method.valueType() : Object.class);
-                Target target = new Target(operation, cache, keys);
+                Target target = new Target(
+                        operation, cache, keys == null || style instanceof BlockingStyle ? keys : keys.pinned());
                 if (cacheable) {
                     reads.add(Read.of(target));
                 } else if (evict == null) {
@@ -167,17 +167,10 @@ final class CachedCall<R> {
             Predicate<@Nullable Object> storable = value -> ran && !strayed && operation.stores(value);
             if (target.keys() != null) {
                 RegionExtension<Object> region = target.keys().storing(key, storable);
-                Object id = reads.get(index).id();
-                if (region.settings().strategy() == Strategy.LOGICAL_EXPIRE) {
-                    Object text = id;
-                    id = new Object() {
-                        @Override
-                        public String toString() {
-                            return strayed ? "" : text.toString();
-                        }
-                    };
-                }
-                return style.get(operation.isSync() ? region : region.unshared(), id, () -> readFrom(index + 1));
+                return style.get(
+                        operation.isSync() ? region : region.unshared(),
+                        reads.get(index).id(),
+                        () -> readFrom(index + 1));
             }
             Cache.ValueWrapper hit = operation.getFrom(target.cache(), key);
             return hit != null

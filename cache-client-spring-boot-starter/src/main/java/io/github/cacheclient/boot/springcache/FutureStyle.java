@@ -7,9 +7,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Serves methods that return a {@code CompletableFuture} or a {@code CompletionStage}. */
 final class FutureStyle implements CallStyle<CompletableFuture<?>> {
+    private static final Object MISS = new Object();
 
     /** Cancelling a future skips the step that completes it, so a caller gets only a copy of one that evicts. */
     @Override
@@ -37,7 +39,12 @@ final class FutureStyle implements CallStyle<CompletableFuture<?>> {
 
     @Override
     public CompletableFuture<?> get(RegionExtension<Object> region, Object id, Supplier<CompletableFuture<?>> loader) {
-        return region.async().get(id, missing -> failingLater(loader));
+        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+            return region.async().get(id, missing -> failingLater(loader));
+        }
+        // The method has to run on the transaction's thread to see its rows, and what it reads may not be cached.
+        Object cached = region.peeking(MISS).get(id, missing -> MISS);
+        return MISS.equals(cached) ? failingLater(loader) : just(cached);
     }
 
     @Override

@@ -3,7 +3,9 @@ package io.github.cacheclient.boot.springcache;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Date;
@@ -28,6 +30,8 @@ import org.springframework.util.ReflectionUtils;
 final class KeyText {
     private static final Pattern LIKE_COMPOSITE = Pattern.compile("~+\\(");
     private static final int MAX_DEPTH = 16;
+    private static final boolean HAS_PROTOBUF =
+            ClassUtils.isPresent("com.google.protobuf.MessageLite", KeyText.class.getClassLoader());
 
     /** More than fit in the longest key, so that a large object graph is refused before it has been walked. */
     private static final int MAX_PARTS = 4_096;
@@ -81,15 +85,25 @@ final class KeyText {
                 || (!isContainer(value) && FIELDS.get(value.getClass()).isEmpty());
     }
 
-    /** A {@code Date} is here because its text drops the milliseconds, and a buffer because its text has only positions. */
+    /**
+     * A {@code Date} is here because its text drops the milliseconds, a {@code Timestamp} because its text depends on the
+     * time zone, a {@code Calendar} because its text has cached fields, and a buffer because its text has only positions.
+     */
     private static boolean isContainer(Object value) {
         return value instanceof Collection<?>
                 || value instanceof Map<?, ?>
                 || value instanceof Map.Entry<?, ?>
                 || value instanceof Optional<?>
                 || value.getClass() == Date.class
+                || value instanceof Timestamp
+                || value instanceof Calendar
                 || value instanceof ByteBuffer
+                || isProtobuf(value)
                 || value.getClass().isArray();
+    }
+
+    private static boolean isProtobuf(Object value) {
+        return HAS_PROTOBUF && ProtobufKeys.handles(value);
     }
 
     private String write(@Nullable Object part, int depth) {
@@ -105,6 +119,12 @@ final class KeyText {
         }
         if (part instanceof Date date) {
             return date.toInstant().toString();
+        }
+        if (part instanceof Calendar calendar) {
+            return calendar.toInstant() + "[" + calendar.getTimeZone().getID() + "]";
+        }
+        if (isProtobuf(part)) {
+            return ProtobufKeys.write(part);
         }
         if (part instanceof ByteBuffer buffer) {
             byte[] bytes = new byte[buffer.remaining()];
@@ -127,15 +147,14 @@ final class KeyText {
             Object[] items = part instanceof Collection<?> list ? list.toArray() : ObjectUtils.toObjectArray(part);
             return "[" + join(items, false, depth) + "]";
         }
-        Object[] values = FIELDS.get(part.getClass()).stream()
-                .map(field -> ReflectionUtils.getField(field, part))
-                .toArray();
+        List<Field> fields = FIELDS.get(part.getClass());
         return part instanceof SimpleKey
-                ? "(" + join((Object[]) values[0], false, depth) + ")"
-                : part.getClass().getName() + "(" + join(values, false, depth) + ")";
+                ? "(" + join(ObjectUtils.toObjectArray(ReflectionUtils.getField(fields.get(0), part)), false, depth)
+                        + ")"
+                : part.getClass().getName() + "(" + join(SignificantFields.of(part, fields), false, depth) + ")";
     }
 
-    private String join(Object[] items, boolean unordered, int depth) {
+    private String join(@Nullable Object[] items, boolean unordered, int depth) {
         List<String> texts = new ArrayList<>();
         for (Object item : items) {
             texts.add(write(item, depth + 1));

@@ -35,6 +35,9 @@ final class RegionCache implements Cache {
 
     /** Returns the region cache that serves {@code cache}, or null if it is another manager's. */
     static @Nullable RegionCache behind(Cache cache) {
+        if (cache instanceof AdoptedCache adopted) {
+            return adopted.region;
+        }
         return cache instanceof RegionCache region ? region : null;
     }
 
@@ -48,7 +51,8 @@ final class RegionCache implements Cache {
         String prefix = keyPrefix();
         Keys keys = lastKeys.get(type);
         if (keys == null || !keys.prefix().equals(prefix)) {
-            keys = new Keys(prefix, client.region(regionName, prefix, type), rules);
+            RegionExtension<Object> region = client.region(regionName, prefix, type);
+            keys = new Keys(prefix, rules.sharesKeysWithSpring() ? region.markedOnly() : region, rules);
             lastKeys.put(type, keys);
         }
         return keys;
@@ -156,6 +160,10 @@ final class RegionCache implements Cache {
 
     /** The cache's entries under one prefix, as values of one type. */
     record Keys(String prefix, RegionExtension<Object> region, CacheRules rules) {
+        Keys pinned() {
+            return new Keys(prefix, region.pinned(), rules);
+        }
+
         RegionExtension<Object> storing(Object key, Predicate<@Nullable Object> storable) {
             return region.storing(value -> storable.test(value) ? rules.ttl(key, value) : Duration.ZERO);
         }

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
-import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.CacheableOperation;
-import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.cache.support.NoOpCache;
 import org.springframework.core.MethodClassKey;
 import org.springframework.util.StringUtils;
 
@@ -32,23 +32,33 @@ import org.springframework.util.StringUtils;
 @SuppressWarnings("serial")
 final class RegionCacheInterceptor extends CacheInterceptor {
     private final Map<MethodClassKey, Annotated> methods = new ConcurrentHashMap<>();
+    private final BooleanSupplier enabled;
     private volatile boolean started;
+    private volatile boolean disabled;
 
-    RegionCacheInterceptor(CacheInterceptor springs, CacheOperationSource operations, Supplier<CacheManager> manager) {
+    /** If the client is not {@code enabled}, no other manager's cache is used either. */
+    RegionCacheInterceptor(CacheInterceptor springs, CacheOperationSource operations, BooleanSupplier enabled) {
+        this.enabled = enabled;
         setCacheOperationSource(operations);
-        configure(springs::getErrorHandler, springs::getKeyGenerator, () -> customResolverOf(springs), manager);
-    }
-
-    /** An application's resolver may pick caches by tenant, so it stays in charge. */
-    static @Nullable CacheResolver customResolverOf(CacheInterceptor springs) {
-        CacheResolver resolver = springs.getCacheResolver();
-        return resolver == null || resolver.getClass() == SimpleCacheResolver.class ? null : resolver;
+        configure(springs::getErrorHandler, springs::getKeyGenerator, springs::getCacheResolver, null);
     }
 
     @Override
     public void afterSingletonsInstantiated() {
         super.afterSingletonsInstantiated();
+        disabled = !enabled.getAsBoolean();
         started = true;
+    }
+
+    @Override
+    protected Collection<? extends Cache> getCaches(
+            CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
+        Collection<? extends Cache> caches = super.getCaches(context, resolver);
+        return disabled
+                ? caches.stream()
+                        .map(cache -> RegionCache.behind(cache) == null ? new NoOpCache(cache.getName()) : cache)
+                        .toList()
+                : caches;
     }
 
     @Override

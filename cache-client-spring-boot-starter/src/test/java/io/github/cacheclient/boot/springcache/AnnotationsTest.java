@@ -13,6 +13,7 @@ import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.boot.Applications;
 import io.github.cacheclient.boot.springcache.Shops.Shop;
 import io.github.cacheclient.testkit.RedisServer;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -162,8 +163,7 @@ class AnnotationsTest {
     void argumentsThatPrintAlikeAreCachedApart() {
         assertThat(shops.join("a,b", "c")).isEqualTo("a,b|c");
         assertThat(shops.join("a", "b,c")).isEqualTo("a|b,c");
-        assertThat(String.valueOf(redis.call("GET", "joined::~(\"a\",\"b,c\")")).strip())
-                .isEqualTo("\"a|b,c\"");
+        assertThat(redis.call("GET", "joined::~(\"a\",\"b,c\")")).asString().startsWith("\"a|b,c\"");
     }
 
     @Test
@@ -257,13 +257,80 @@ class AnnotationsTest {
     }
 
     @Test
-    void theManagersCacheEvicts() {
-        Cache cache = context.getBean(CacheManager.class).getCache("shop");
+    void aResultNeedsNoExactDeclaredType() {
+        shops.anything(1, TEA);
+        shops.sorted(2, List.of(7L));
+
+        assertThat(shops.anything(1, COFFEE)).isEqualTo(TEA);
+        assertThat(shops.sorted(2, List.of(8L))).containsExactly(7L);
+    }
+
+    @Test
+    void aPutBesideAReadRunsTheMethodDespiteAHit() {
         shops.find(1, () -> TEA);
+        shops.find(2, () -> TEA);
 
-        cache.evict(1L);
+        assertThat(shops.combined(1, false, () -> COFFEE)).isEqualTo(TEA);
+        assertThat(redis.call("EXISTS", "cache:shop:2", "other::1")).isEqualTo(0L);
+        assertThat(shops.combined(1, true, () -> COFFEE)).isEqualTo(COFFEE);
+        assertThat(cache("other").get(1L, Shop.class)).isEqualTo(COFFEE);
+        assertThat(shops.find(1, () -> COFFEE)).isEqualTo(TEA);
+    }
 
-        assertThat(shops.find(1, () -> COFFEE)).isEqualTo(COFFEE);
+    @Test
+    void syncBesideUnlessIsRefusedAsSpringRefusesIt() {
+        assertThatThrownBy(() -> shops.syncUnless(1)).hasMessageContaining("unless");
+    }
+
+    @Test
+    void codeAndAnnotationsReadEachOthersEntries() {
+        Cache cache = cache("shop");
+        shops.find(1, () -> TEA);
+        cache.put(2L, COFFEE);
+        cache.put(3L, null);
+
+        assertThat(cache.get(1L).get()).isEqualTo(TEA);
+        assertThat(cache.get(1L, Shop.class)).isEqualTo(TEA);
+        assertThat(cache.get(1L, () -> COFFEE)).isEqualTo(TEA);
+        assertThat(shops.find(2, () -> TEA)).isEqualTo(COFFEE);
+        assertThat(cache.get(3L).get()).isNull();
+        assertThat(cache.get(4L)).isNull();
+        assertThat(cache.get(4L, () -> TEA)).isEqualTo(TEA);
+        assertThat(shops.find(4, () -> COFFEE)).isEqualTo(TEA);
+    }
+
+    @Test
+    void codeAndAnnotationsAgreeOnGenericValues() {
+        Map<Long, List<Shop>> rows = Map.of(1L, List.of(TEA));
+        shops.grouped(1, () -> rows);
+        cache("grouped").put(2L, rows);
+
+        assertThat(cache("grouped").get(1L).get()).isEqualTo(rows);
+        assertThat((Object) cache("grouped").get(1L, Map.class)).isEqualTo(rows);
+        assertThat(shops.grouped(2, Map::of)).isEqualTo(rows);
+    }
+
+    @Test
+    void theRestOfTheCacheInterfaceKeepsItsContract() {
+        Cache cache = cache("shop");
+        IOException failure = new IOException();
+
+        assertThat(cache.putIfAbsent(1L, TEA)).isNull();
+        assertThat(cache.putIfAbsent(1L, COFFEE).get()).isEqualTo(TEA);
+        assertThat(cache.evictIfPresent(1L)).isTrue();
+        assertThat(cache.evictIfPresent(1L)).isFalse();
+        assertThatExceptionOfType(Cache.ValueRetrievalException.class)
+                .isThrownBy(() -> cache.get(1L, () -> {
+                    throw failure;
+                }))
+                .withCause(failure);
+        cache.put(1L, TEA);
+        assertThat(cache.invalidate()).isTrue();
+        assertThat(cache.get(1L)).isNull();
+    }
+
+    private static Cache cache(String name) {
+        return context.getBean(CacheManager.class).getCache(name);
     }
 
     @Aspect

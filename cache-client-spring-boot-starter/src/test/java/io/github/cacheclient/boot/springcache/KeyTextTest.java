@@ -3,7 +3,10 @@ package io.github.cacheclient.boot.springcache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import java.nio.ByteBuffer;
+import java.sql.Timestamp;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +16,7 @@ import java.util.Collections;
 import java.util.Date;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -82,6 +86,104 @@ class KeyTextTest {
                 .withMessageContaining("cyclic");
     }
 
+    @Test
+    void whatEqualsIgnoresIsNoPartOfAKey() {
+        Memoizing used = new Memoizing("tea");
+        Object before = KeyText.idOf(used);
+        used.upperCase();
+        used.reads = 3;
+
+        assertThat(KeyText.idOf(used)).isEqualTo(before).isNotEqualTo(KeyText.idOf(new Memoizing("coffee")));
+        assertThat(KeyText.idOf(new Traced("tea", "a")))
+                .isEqualTo(KeyText.idOf(new Traced("tea", "b")))
+                .isNotEqualTo(KeyText.idOf(new Traced("coffee", "a")));
+    }
+
+    @Test
+    void aPageThatEqualsForgetsToInheritStillTellsKeysApart() {
+        assertThat(KeyText.idOf(new Forgetful("tea", 1))).isNotEqualTo(KeyText.idOf(new Forgetful("tea", 2)));
+    }
+
+    @Test
+    void aProtobufMessageHasOneKeyWhateverHasBeenDoneWithIt() throws Exception {
+        Value tea = Value.newBuilder().setStringValue("tea").build();
+        Struct built =
+                Struct.newBuilder().putFields("a", tea).putFields("b", tea).build();
+        Struct reordered =
+                Struct.newBuilder().putFields("b", tea).putFields("a", tea).build();
+        Object before = KeyText.idOf(built);
+
+        assertThat(List.of(Struct.parseFrom(built.toByteArray()), built, reordered))
+                .allSatisfy(equal -> assertThat(KeyText.idOf(equal)).isEqualTo(before));
+        assertThat(KeyText.idOf(built.toBuilder().removeFields("a").build())).isNotEqualTo(before);
+    }
+
+    @Test
+    void aTimestampIsWrittenInNoTimeZone() {
+        Timestamp time = Timestamp.from(Instant.parse("2030-01-02T03:04:05.000000006Z"));
+
+        assertThat(KeyText.idOf(time)).isEqualTo("~(2030-01-02T03:04:05.000000006Z)");
+    }
+
+    /** Either of its first two fields is enough for equals, so only one of them may be left out. */
+    static final class Memoizing {
+        final String words;
+        String cached;
+        int reads;
+
+        Memoizing(String words) {
+            this.words = words;
+        }
+
+        String upperCase() {
+            if (cached == null) {
+                cached = words.toUpperCase(Locale.ROOT);
+            }
+            return cached;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Memoizing that && upperCase().equals(that.upperCase());
+        }
+
+        @Override
+        public int hashCode() {
+            return upperCase().hashCode();
+        }
+    }
+
+    record Traced(String words, String traceId) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Traced that && words.equals(that.words);
+        }
+
+        @Override
+        public int hashCode() {
+            return words.hashCode();
+        }
+    }
+
+    static final class Forgetful extends Search {
+        final String own;
+
+        Forgetful(String words, int page) {
+            super(words, page);
+            this.own = words;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Forgetful that && own.equals(that.own);
+        }
+
+        @Override
+        public int hashCode() {
+            return own.hashCode();
+        }
+    }
+
     record ShopId(long value) {}
 
     record Query(String city, String kind) {}
@@ -98,6 +200,10 @@ class KeyTextTest {
 
         Paged(int page) {
             this.page = page;
+        }
+
+        public int getPage() {
+            return page;
         }
     }
 

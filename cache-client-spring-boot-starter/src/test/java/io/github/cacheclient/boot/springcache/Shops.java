@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
-import reactor.core.publisher.Mono;
+import org.springframework.cache.annotation.Caching;
 
 /** Annotated methods whose database is whatever the test passes in. */
 class Shops extends Finder<Shops.Shop> {
@@ -95,24 +94,27 @@ class Shops extends Finder<Shops.Shop> {
         return Stream.empty();
     }
 
-    @Cacheable("refused")
-    public Mono<Shop> mono() {
-        return Mono.empty();
+    @Cacheable(cacheNames = "anything", key = "#id")
+    public Object anything(long id, Object row) {
+        return row;
     }
 
-    @Cacheable("refused")
-    public CompletableFuture<Shop> future() {
-        return CompletableFuture.completedFuture(null);
+    @Cacheable(cacheNames = "anything", key = "#id")
+    public <T extends Comparable<T>> List<T> sorted(long id, List<T> rows) {
+        return rows;
     }
 
-    @Cacheable("refused")
-    public Object anything() {
-        return "";
+    @Caching(
+            cacheable = @Cacheable(cacheNames = "shop", key = "#id"),
+            put = @CachePut(cacheNames = "other", key = "#id", condition = "#copy"),
+            evict = @CacheEvict(cacheNames = "shop", key = "#id + 1"))
+    public Shop combined(long id, boolean copy, Supplier<Shop> database) {
+        return database.get();
     }
 
-    @Cacheable("refused")
-    public <T> List<T> unknown() {
-        return List.of();
+    @Cacheable(cacheNames = "shop", sync = true, unless = "#result == null")
+    public Shop syncUnless(long id) {
+        return null;
     }
 
     @CachePut("refused")

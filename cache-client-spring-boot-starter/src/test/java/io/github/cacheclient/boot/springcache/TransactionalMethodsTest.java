@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.boot.Applications;
 import io.github.cacheclient.testkit.RedisServer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.transaction.TransactionAutoConfiguration;
@@ -19,6 +21,7 @@ import org.springframework.transaction.support.AbstractPlatformTransactionManage
 import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Methods with both a cache annotation and {@code @Transactional}, in the order that Boot gives the two. */
 class TransactionalMethodsTest {
@@ -67,7 +70,7 @@ class TransactionalMethodsTest {
     @Test
     void anotherManagersCacheIsStillWrittenOnlyAfterTheCommit() {
         CacheManager local = new ConcurrentMapCacheManager();
-        application.withBean("local", CacheManager.class, () -> local).run(context -> {
+        application.withBean(CacheManager.class, () -> local).run(context -> {
             context.getBean(Names.class)
                     .renameLocally(5, () -> local.getCache("name").put(5L, "old"));
 
@@ -86,8 +89,31 @@ class TransactionalMethodsTest {
         });
     }
 
+    @Test
+    void aMethodThatReturnsAFutureStaysInItsCallersTransaction() {
+        application.run(context -> {
+            Names names = context.getBean(Names.class);
+            TransactionTemplate transaction = new TransactionTemplate(context.getBean(CountedTransactions.class));
+
+            Thread ranOn = transaction.execute(status -> {
+                AtomicReference<Thread> thread = new AtomicReference<>();
+                names.findLater(6, () -> thread.set(Thread.currentThread())).join();
+                return thread.get();
+            });
+
+            assertThat(ranOn).isSameAs(Thread.currentThread());
+            assertThat(names.find(6, "committed")).isEqualTo("committed");
+        });
+    }
+
     @Transactional
     static class Names {
+        @Cacheable(cacheNames = "name", key = "#id")
+        public CompletableFuture<String> findLater(long id, Runnable query) {
+            query.run();
+            return CompletableFuture.completedFuture("uncommitted");
+        }
+
         @Cacheable(cacheNames = "name", key = "#id")
         public String find(long id, String row) {
             return row;
@@ -121,7 +147,7 @@ class TransactionalMethodsTest {
             return version;
         }
 
-        @CachePut(cacheNames = "name", key = "#id", cacheManager = "local")
+        @CachePut(cacheNames = "name", key = "#id")
         public String renameLocally(long id, Runnable afterCommit) {
             return rename(id, "new", afterCommit);
         }

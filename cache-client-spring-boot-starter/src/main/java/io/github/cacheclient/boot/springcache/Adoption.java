@@ -1,0 +1,93 @@
+package io.github.cacheclient.boot.springcache;
+
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.boot.Flags;
+import io.github.cacheclient.extension.ClientExtension;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.Cache;
+import org.springframework.cache.annotation.CachingConfigurer;
+import org.springframework.cache.support.NoOpCache;
+import org.springframework.core.env.Environment;
+import org.springframework.data.redis.cache.RedisCache;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.util.ClassUtils;
+
+/** Decides which of the application's caches the client serves. */
+final class Adoption extends ManagerPostProcessor {
+    private final Environment environment;
+
+    Adoption(ConfigurableListableBeanFactory beans, Environment environment) {
+        super(beans);
+        this.environment = environment;
+    }
+
+    @Override
+    @Nullable
+    Cache replace(String managerName, String askedFor, Cache original) {
+        ClientExtension client = beans.getBean(CacheClient.class).extension();
+        if (client == null) {
+            return new NoOpCache(original.getName());
+        }
+        // The client waits for a transaction by itself, and fences its puts, which the decorator would not.
+        Cache cache = RedisManagerProxy.undecorated(original);
+        RegionOverrides region = RegionOverrides.find(client, environment, askedFor, cache.getName());
+        if (cache instanceof RedisCache redis && isBootsDefault(managerName)) {
+            return new AdoptedCache(redis, client, region, false);
+        }
+        String obstacle = RedisCaches.obstacle(cache);
+        if (obstacle == null
+                && client.enabled()
+                && RedisCaches.connectionFactory((RedisCache) cache) != client.connectionFactory()) {
+            obstacle = "it has another RedisConnectionFactory than CacheClient";
+        }
+        if (obstacle == null) {
+            return new AdoptedCache((RedisCache) cache, client, region, true);
+        }
+        if (!client.enabled()) {
+            return new NoOpCache(original.getName());
+        }
+        leftInCharge(managerName, "'" + askedFor + "' and the caches like it", obstacle);
+        return null;
+    }
+
+    /** Whether Boot made the manager with nothing to go by, so that there is nothing to adopt. */
+    private boolean isBootsDefault(String managerName) {
+        String madeBy = beans.containsBeanDefinition(managerName)
+                ? beans.getBeanDefinition(managerName).getFactoryBeanName()
+                : null;
+        return madeBy != null
+                && madeBy.startsWith("org.springframework.boot.")
+                && !configuresRedisCaches()
+                && !hasOwnManager();
+    }
+
+    /** Boot makes a manager beside one that is no bean, and code that evicts through it must reach the same keys. */
+    private boolean hasOwnManager() {
+        return beans.getBeanProvider(CachingConfigurer.class).stream()
+                .map(configurer -> ClassUtils.getMethod(ClassUtils.getUserClass(configurer), "cacheManager"))
+                .anyMatch(method -> !method.getDeclaringClass().getName().startsWith("org.springframework.cache."));
+    }
+
+    boolean configuresRedisCaches() {
+        Stream<String> customizers = Stream.of("autoconfigure.cache", "cache.autoconfigure")
+                .map(name -> "org.springframework.boot." + name)
+                .flatMap(name ->
+                        Stream.of(name + ".RedisCacheManagerBuilderCustomizer", name + ".CacheManagerCustomizer"));
+        return Flags.isSet(environment, CacheClientSpringCacheAutoConfiguration.COEXIST)
+                || Binder.get(environment)
+                        .bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
+                        .isBound()
+                || Stream.concat(Stream.of(RedisCacheConfiguration.class.getName()), customizers)
+                        .anyMatch(this::hasBean);
+    }
+
+    private boolean hasBean(String type) {
+        ClassLoader loader = beans.getBeanClassLoader();
+        return ClassUtils.isPresent(type, loader)
+                && beans.getBeanNamesForType(ClassUtils.resolveClassName(type, loader), false, false).length > 0;
+    }
+}
