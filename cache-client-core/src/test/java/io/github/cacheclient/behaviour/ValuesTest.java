@@ -162,7 +162,6 @@ class ValuesTest extends OnRedis {
                 for (int i = 0; i < 50; i++) {
                     assertThat(region.get(1L, id -> {
                                 mostAtOnce.accumulateAndGet(loading.incrementAndGet(), Math::max);
-                                Thread.yield();
                                 loading.decrementAndGet();
                                 return own;
                             }))
