@@ -142,7 +142,6 @@ class RefusalTest {
                 binaryOnly(generic(Collection.class, String.class), Set.of(SECRET), "ArrayList"),
                 binaryOnly(generic(Counted.class, String.class), counted, "content.total would come back changed"),
                 binaryOnly(Comparable.class, new Key(SECRET).name(), "abstract java.lang.Comparable"),
-                binaryOnly(Unbuildable.class, new Unbuildable(0), "cannot be rebuilt"),
                 binaryOnly(Class.class, String.class, "no form in JSON"),
                 binaryOnly(Calendar.class, Calendar.getInstance(), "no form in JSON"),
                 binaryOnly(
@@ -202,6 +201,11 @@ class RefusalTest {
         Locked locked = new Locked();
 
         assertThat(roundTrip(Locked.class, locked).lock).isNotNull().isNotSameAs(locked.lock);
+    }
+
+    @Test
+    void aConstructorThatThrowsIsNamedWithoutItsMessage() {
+        assertRefused(ValueFormat.JSON, Unbuildable.class, new Unbuildable(0), "cannot be rebuilt");
     }
 
     @Test
