@@ -31,10 +31,12 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.fory.Fory;
+import org.apache.fory.type.unsigned.UInt8;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -141,7 +143,9 @@ class UntrustedBytesTest {
                 .isEqualTo(List.of(1L));
         return Stream.of(
                         new IllegalStateException(),
-                        new ArrayBlockingQueue<>(1),
+                        new ArrayBlockingQueue<>(2, false, List.of(1)),
+                        new LinkedBlockingQueue<>(List.of(1)),
+                        UInt8.valueOf(1),
                         lambda,
                         ByteBuffer.allocate(1),
                         new Hashtable<>(),
