@@ -5,6 +5,7 @@ spring:
     host: 127.0.0.1
     port: ${test.redis.port}
   data.redis: *redis
+  cache.cache-names: boots # Gives Boot a cache to meter beside ours.
 server:
   address: 127.0.0.1
   port: 0

@@ -3,7 +3,6 @@ package example;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -142,10 +141,12 @@ class ShopApplicationTest {
     void aFutureHoldsALoadPermitUntilItCompletes() {
         CompletableFuture<Shop> answer = new CompletableFuture<>();
         shops.oneAtATime(1, answer);
+        await().until(() -> answer.getNumberOfDependents() > 0);
 
-        assertThatExceptionOfType(CacheOverloadException.class).isThrownBy(() -> shops.oneAtATime(2, answer));
+        assertThatThrownBy(shops.oneAtATime(2, completedFuture(null))::join)
+                .hasCauseInstanceOf(CacheOverloadException.class);
         answer.complete(null);
-        assertThat(shops.oneAtATime(2, answer)).isCompleted();
+        await().ignoreExceptions().until(() -> shops.oneAtATime(2, answer).join() == null);
     }
 
     @Test
@@ -165,10 +166,12 @@ class ShopApplicationTest {
     @Tag("spring6")
     void aFutureThatAnEvictionOvertookIsNotCached() {
         CompletableFuture<Shop> answer = new CompletableFuture<>();
-        shops.later(63, answer);
+        CompletableFuture<Shop> overtaken = shops.later(63, answer);
+        await().until(() -> answer.getNumberOfDependents() > 0);
 
         shops.forget(63);
         answer.complete(Shop.named(63, "old"));
+        overtaken.join();
 
         assertThat(shops.later(63, completedFuture(null)).join()).isNull();
     }

@@ -20,10 +20,12 @@ import org.springframework.util.unit.DataSize;
  * @param jitter Largest share that is taken off a TTL at random, such as 0.1 or 10%.
  * @param strategy Strategy of CacheRegion and of the Spring Cache bridge.
  * @param maxStale How long a logically expired value may still be served. A duration, or "unlimited".
+ * @param staleIfError How long after its expiry a value is served if its loader fails.
  * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
  * @param maxConcurrentLoads Loaders that run at once, for each region and instance. Prefixes that no region names
  *     share one cap.
  * @param format How values are written. Auto is JSON if that is small and exact, and otherwise binary.
+ * @param local Local tier that all prefixes share.
  * @param lease How soon a dead loader is replaced.
  * @param redisTimeout How long Redis may stay silent before a call goes on without it.
  * @param outageTtl How long a value loaded during an outage is reused in this JVM.
@@ -44,9 +46,11 @@ record CacheClientProperties(
         @Nullable Double jitter,
         @Nullable Strategy strategy,
         @Nullable Duration maxStale,
+        @Nullable Duration staleIfError,
         @Nullable Duration loadTimeout,
         @Nullable Integer maxConcurrentLoads,
         @Nullable ValueFormat format,
+        @Nullable Local local,
         @Nullable Duration lease,
         @Nullable Duration redisTimeout,
         @Nullable Duration outageTtl,
@@ -78,11 +82,13 @@ record CacheClientProperties(
                 jitter,
                 strategy,
                 maxStale,
+                staleIfError,
                 loadTimeout,
                 maxConcurrentLoads,
                 format,
                 null,
                 null,
+                local,
                 null);
     }
 
@@ -122,10 +128,12 @@ record CacheClientProperties(
      * @param jitter Largest share that is taken off a TTL at random.
      * @param strategy Strategy of CacheRegion and of the Spring Cache bridge.
      * @param maxStale How long a logically expired value may still be served. A duration, or "unlimited".
+     * @param staleIfError How long after its expiry a value is served if its loader fails.
      * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
      * @param maxConcurrentLoads Loaders that run at once in this instance.
      * @param format How values are written.
      * @param scoped Whether each tenant that the KeyScope bean names has keys of its own.
+     * @param tags Tags of every entry. A region that has some is cleared with one write.
      * @param local Local tier.
      * @param bloom Bloom filter.
      */
@@ -136,17 +144,20 @@ record CacheClientProperties(
             @Nullable Double jitter,
             @Nullable Strategy strategy,
             @Nullable Duration maxStale,
+            @Nullable Duration staleIfError,
             @Nullable Duration loadTimeout,
             @Nullable Integer maxConcurrentLoads,
             @Nullable ValueFormat format,
             @Nullable Boolean scoped,
+            @Nullable List<String> tags,
             @Nullable Local local,
             @Nullable Bloom bloom) {}
 
     /**
-     * A region's local tier.
+     * A local tier.
      *
-     * @param enabled Whether hot values are kept in this JVM. Another instance's eviction then arrives a moment late.
+     * @param enabled Whether hot values are kept in this JVM. An eviction then waits for the other instances to drop
+     *     their copies, a second at most.
      * @param maxSize Heap that the tier may take, such as 32MB.
      */
     record Local(@Nullable Boolean enabled, @Nullable DataSize maxSize) {}

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.unit.DataSize;
 
 /** Turns the properties into the core's settings, which own the defaults and the valid ranges. */
 final class ClientSettings {
@@ -35,6 +36,11 @@ final class ClientSettings {
 
     boolean enabled() {
         return !Boolean.FALSE.equals(properties.enabled());
+    }
+
+    boolean bridgeEnabled() {
+        return properties.springCache() != null
+                && Boolean.TRUE.equals(properties.springCache().enabled());
     }
 
     /** Returns the names of the given settings that take effect only through the builder. */
@@ -87,24 +93,32 @@ final class ClientSettings {
         s = set(s, path + "null-ttl", region.nullTtl(), RegionSettings::withNullTtl);
         s = set(s, path + "jitter", region.jitter(), RegionSettings::withJitter);
         s = set(s, path + "max-stale", region.maxStale(), RegionSettings::withMaxStale);
+        s = set(s, path + "stale-if-error", region.staleIfError(), RegionSettings::withStaleIfError);
         s = set(s, path + "load-timeout", region.loadTimeout(), RegionSettings::withLoadTimeout);
         s = set(s, path + "max-concurrent-loads", region.maxConcurrentLoads(), RegionSettings::withMaxConcurrentLoads);
         s = set(s, path + "format", region.format(), RegionSettings::withFormat);
         s = set(s, path + "scoped", region.scoped(), RegionSettings::withScoped);
+        s = set(s, path + "tags", region.tags(), RegionSettings::withTags);
         s = region.local() == null ? s : withLocal(path + "local.", region.local(), s);
         return region.bloom() == null ? s : s.withBloom(bloom(path + "bloom.", region.bloom()));
     }
 
-    private RegionSettings withLocal(String path, Local local, RegionSettings settings) {
-        if (local.enabled() == null) {
+    /** A region stays in the top level's tier unless it leaves it, or has a size of its own. */
+    private RegionSettings withLocal(String path, Local local, RegionSettings inherited) {
+        boolean inTopLevelTier = inherited.localMaxBytes() > 0;
+        if (local.enabled() == null && !inTopLevelTier) {
             throw refusal(path + "max-size", "the tier is off, so set local.enabled as well");
         }
+        DataSize size = local.maxSize();
+        if (size == null && !inTopLevelTier && properties.local() != null) {
+            size = properties.local().maxSize();
+        }
         RegionSettings on = set(
-                settings.withLocalTier(),
+                inTopLevelTier ? inherited : inherited.withLocalTier(),
                 path + "max-size",
-                local.maxSize(),
-                (s, size) -> s.withLocalTier(size.toBytes()));
-        return local.enabled() ? on : settings;
+                size,
+                (s, max) -> s.withLocalTier(max.toBytes()));
+        return Boolean.FALSE.equals(local.enabled()) ? inherited.withoutLocalTier() : on;
     }
 
     private Bloom bloom(String path, CacheClientProperties.Bloom bloom) {

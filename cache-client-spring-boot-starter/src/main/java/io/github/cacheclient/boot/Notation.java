@@ -71,6 +71,15 @@ record Notation<T>(Function<String, @Nullable T> parser, String fix) {
 
     static final Notation<String> NAMESPACE = keyText("use bare text, such as 'staging:'");
 
+    /** A properties file has no lists in brackets, so Boot would make the tags "[a" and "b]" of one. */
+    static final Notation<String> TAG = new Notation<>(
+            text -> text.isEmpty()
+                            || text.startsWith("[")
+                            || NOT_IN_A_KEY.matcher(text).find()
+                    ? null
+                    : text,
+            "use bare tags with commas between them, such as shops,menus");
+
     /** Returns the value without the spaces and quotes that a properties file or an env file keeps around it. */
     static String bare(String typed) {
         String text = PADDING.matcher(typed).replaceAll("");

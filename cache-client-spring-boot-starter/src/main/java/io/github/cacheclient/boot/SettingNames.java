@@ -53,8 +53,8 @@ final class SettingNames {
                 for (String name : names.getPropertyNames()) {
                     boolean variable = source instanceof SystemEnvironmentPropertySource && !name.contains(".");
                     boolean ignored = variable
-                            ? isOurVariable(letters(name)) && !isKnownVariable(name)
-                            : isOurProperty(name) && !properties.contains(relaxed(name));
+                            ? isOurVariable(letters(name)) && !isKnownVariable(withoutIndex(name))
+                            : isOurProperty(name) && !properties.contains(withoutIndex(relaxed(name)));
                     if (ignored && !isEmptyGroup(name, source.getProperty(name))) {
                         throw refusal(source, name, "there is no such setting; " + fix(name, variable));
                     }
@@ -69,7 +69,7 @@ final class SettingNames {
      * could be the application's own, start-up goes on.
      */
     private static void checkRoot(PropertySource<?> source, String name, String relaxed) {
-        Matcher setting = ENDS_IN_A_SETTING.matcher(relaxed);
+        Matcher setting = ENDS_IN_A_SETTING.matcher(withoutIndex(relaxed));
         if (!setting.matches() || ACTUATOR_SWITCH.matcher(relaxed).matches()) {
             return;
         }
@@ -146,7 +146,9 @@ final class SettingNames {
 
     /** As YAML gives for {@code regions:} with everything under it commented out. */
     private static boolean isEmptyGroup(String name, Object value) {
-        return relaxed(name).matches("cacheclient(\\.springcache|\\.redis|\\.regions(\\.[^.]+(\\.local|\\.bloom)?)?)?")
+        return relaxed(name)
+                        .matches(
+                                "cacheclient(\\.springcache|\\.redis|\\.local|\\.regions(\\.[^.]+(\\.local|\\.bloom)?)?)?")
                 && value.toString().matches("|\\{}");
     }
 
@@ -162,6 +164,11 @@ final class SettingNames {
             return fix + ", spelt as in " + (region ? "CACHECLIENT_REGIONS_SHOP_KEYPREFIX" : "CACHECLIENT_NULLTTL");
         }
         return region ? fix + "; a name with more than letters, digits and dashes goes in brackets, as \"[a:b]\"" : fix;
+    }
+
+    /** Names the list, if {@code name} is that of one of a region's tags. */
+    private static String withoutIndex(String name) {
+        return name.replaceFirst("(?i)(?<=[._]tags)[._]\\d+_?$", "");
     }
 
     private static String anyOf(List<String> names) {

@@ -1,6 +1,7 @@
 package io.github.cacheclient.boot;
 
 import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionReport;
 import java.time.Duration;
@@ -15,6 +16,8 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 /** Logs the settings that are in force once the beans are made, or stops start-up if the given ones are not. */
 final class StartupReport implements SmartInitializingSingleton {
     private static final Logger LOG = LoggerFactory.getLogger(StartupReport.class);
+    private static final String UNDER_THE_BRIDGE =
+            ". Where a cache manager is configured, its TTLs hold for annotated caches whose region sets none";
 
     private final ClientSettings settings;
     private final ListableBeanFactory beans;
@@ -43,9 +46,10 @@ final class StartupReport implements SmartInitializingSingleton {
             }
             refuseUnusedSettings(bean);
             LOG.info(
-                    "CacheClient '{}' has started with {}",
+                    "CacheClient '{}' has started with {}{}",
                     bean,
-                    extension.regions().stream().map(StartupReport::describe).collect(Collectors.joining(", ")));
+                    extension.regions().stream().map(StartupReport::describe).collect(Collectors.joining(", ")),
+                    settings.bridgeEnabled() ? UNDER_THE_BRIDGE : "");
         });
     }
 
@@ -61,7 +65,12 @@ final class StartupReport implements SmartInitializingSingleton {
     private static String describe(RegionReport region) {
         String name = region.name().equals(RegionReport.UNNAMED) ? "other prefixes" : region.name();
         String prefix = region.keyPrefix() == null ? "" : "key-prefix '" + region.keyPrefix() + "', ";
-        return name + " (" + prefix + "ttl " + readable(region.settings().ttl()) + ")";
+        RegionSettings inForce = region.settings();
+        return name + " (" + prefix + "ttl " + readable(inForce.ttl())
+                + (inForce.staleIfError().isZero() ? "" : ", stale-if-error " + readable(inForce.staleIfError()))
+                + (inForce.tags().isEmpty() ? "" : ", tags " + inForce.tags())
+                + (inForce.localMaxBytes() == 0 ? "" : ", local tier")
+                + ")";
     }
 
     private static String readable(Duration duration) {

@@ -7,8 +7,8 @@ import io.github.cacheclient.ValueFormat;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -81,17 +81,26 @@ final class StrictBinder implements BindHandler {
         }
         String text = result.toString();
         Notation<?> notation = notations.get(name);
-        if (Notation.bare(text).isEmpty()) {
+        if (Notation.bare(text).isEmpty() && !name.isLastElementIndexed()) {
             return null;
         }
-        Object value = notation == null ? text : notation.read(text);
-        if (value == null) {
-            throw new BadSettingException(
-                    name, text, Objects.requireNonNull(notation).fixFor(text));
+        ConfigurationProperty property = context.getConfigurationProperty();
+        if (property != null) { // A list whose items are given one by one has no property of its own.
+            given.put(SettingNames.relaxed(name.toString()), new Given(name.toString(), text, isVariable(property)));
         }
-        given.put(
-                SettingNames.relaxed(name.toString()),
-                new Given(name.toString(), text, isVariable(context.getConfigurationProperty())));
+        if (result instanceof List<?> tags) {
+            return tags.stream()
+                    .map(tag -> read(name, tag.toString(), Notation.TAG))
+                    .toList();
+        }
+        return notation == null ? text : read(name, text, notation);
+    }
+
+    private static Object read(ConfigurationPropertyName name, String text, Notation<?> notation) {
+        Object value = notation.read(text);
+        if (value == null) {
+            throw new BadSettingException(name, text, notation.fixFor(text));
+        }
         return value;
     }
 
@@ -108,8 +117,8 @@ final class StrictBinder implements BindHandler {
         return type.isRecord() || type == Map.class;
     }
 
-    private static boolean isVariable(@Nullable ConfigurationProperty property) {
-        ConfigurationPropertySource source = property == null ? null : property.getSource();
+    private static boolean isVariable(ConfigurationProperty property) {
+        ConfigurationPropertySource source = property.getSource();
         return source != null && source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
     }
 

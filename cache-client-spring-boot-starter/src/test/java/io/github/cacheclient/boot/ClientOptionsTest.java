@@ -2,10 +2,13 @@ package io.github.cacheclient.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.KeyScope;
+import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.testkit.RedisServer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -80,6 +83,37 @@ class ClientOptionsTest {
 
                     assertThat(redis.call("GET", "packed:1")).asString().startsWith("!");
                     assertThat(redis.call("GET", "readable:1")).asString().startsWith("{\"name\":\"tea\"}");
+                });
+    }
+
+    @Test
+    void regionsShareTheTopLevelsLocalTierUnlessTheyLeaveItOrHaveASize() {
+        application
+                .withPropertyValues(
+                        "cache-client.local.enabled=true",
+                        "cache-client.local.max-size=2MB",
+                        "cache-client.regions.repeats.key-prefix=repeats:",
+                        "cache-client.regions.repeats.local.enabled=true",
+                        "cache-client.regions.sized.key-prefix=sized:",
+                        "cache-client.regions.sized.local.max-size=1MB",
+                        "cache-client.regions.off.key-prefix=off:",
+                        "cache-client.regions.off.local.enabled=false")
+                .run(context -> {
+                    CacheClient client = context.getBean(CacheClient.class);
+                    await().untilAsserted(() -> {
+                        client.queryWithMutex("unnamed:", 1, Integer.class, id -> 7);
+
+                        assertThat(client.extension().regions())
+                                .extracting(
+                                        RegionReport::name,
+                                        region -> region.settings().localMaxBytes() >> 20,
+                                        RegionReport::localSize)
+                                .containsOnly(
+                                        tuple("default", 2L, 1L),
+                                        tuple("repeats", 2L, 1L),
+                                        tuple("sized", 1L, 0L),
+                                        tuple("off", 0L, 0L));
+                    });
                 });
     }
 

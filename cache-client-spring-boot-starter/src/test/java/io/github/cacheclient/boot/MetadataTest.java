@@ -70,7 +70,7 @@ class MetadataTest {
         assertThat(inForce(Typed.yaml(stated))).usingRecursiveComparison().isEqualTo(inForce(Typed.yaml("")));
 
         Map<String, String> region = table("Regions");
-        assertThat(Notation.SIZE.read(region.get("local.max-size")).toBytes())
+        assertThat(Notation.SIZE.read(defaults().get("local.max-size")).toBytes())
                 .isEqualTo(RegionSettings.defaults().withLocalTier().localMaxBytes());
         assertThat(new RegionSettings.Bloom(
                         1,

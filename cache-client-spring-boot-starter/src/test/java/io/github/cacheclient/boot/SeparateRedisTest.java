@@ -53,6 +53,19 @@ class SeparateRedisTest {
     }
 
     @Test
+    void annotatedMethodsMoveToo() {
+        application
+                .withPropertyValues(URL, "cache-client.spring-cache.enabled=true")
+                .withBean(RegionVariablesTest.Catalogue.class)
+                .run(context -> {
+                    context.getBean(RegionVariablesTest.Catalogue.class).type(2);
+
+                    assertThat(CACHE.call("EXISTS", "shop-type::2")).isEqualTo(1L);
+                    assertThat(sessions.call("EXISTS", "shop-type::2")).isEqualTo(0L);
+                });
+    }
+
+    @Test
     void aUrlBesideABeanIsRefused() {
         application
                 .withBean(

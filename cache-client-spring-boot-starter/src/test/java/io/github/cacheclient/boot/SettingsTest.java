@@ -14,6 +14,7 @@ import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionReport;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -73,6 +74,31 @@ class SettingsTest {
     }
 
     @Test
+    void tagsAreAListOrHaveCommasBetweenThem() throws IOException {
+        ClientExtension client = Typed.withVariables("""
+                cache-client:
+                  stale-if-error: 5m
+                  regions:
+                    listed: { key-prefix: a, tags: [shops, menus] }
+                    joined: { key-prefix: b, tags: "shops, “menus”", stale-if-error: 0 }
+                    variables: { key-prefix: c }
+                    untagged: { key-prefix: d, tags: [] }
+                """, Map.of("CACHECLIENT_REGIONS_VARIABLES_TAGS_0", "shops"));
+
+        assertThat(client.regions())
+                .extracting(
+                        RegionReport::name,
+                        region -> region.settings().tags(),
+                        region -> region.settings().staleIfError())
+                .containsOnly(
+                        tuple("listed", List.of("shops", "menus"), ofMinutes(5)),
+                        tuple("joined", List.of("shops", "menus"), ofMinutes(0)),
+                        tuple("variables", List.of("shops"), ofMinutes(5)),
+                        tuple("untagged", List.of(), ofMinutes(5)),
+                        tuple("default", List.of(), ofMinutes(5)));
+    }
+
+    @Test
     void emptyGroupsAndValuesCountAsUnset() throws IOException {
         ClientExtension config =
                 Typed.yaml("cache-client: {ttl: , spring-cache: , regions: {a: {key-prefix: a, local: {}, bloom: }}}");
@@ -118,7 +144,10 @@ class SettingsTest {
             regions.a: {key-prefix: '@env@:shop:'} | cache-client.regions.a.key-prefix is '@env@:shop:' | nothing has replaced
             regions.a: {key-prefix: '“shop:'}      | cache-client.regions.a.key-prefix is '“shop:'      | the bare prefix
             spring-cache: true            | cache-client.spring-cache is 'true'           | spring-cache.enabled
-            local.enabled: true           | cache-client.local.enabled is 'true'          | regions.<name>
+            local.max-size: 1MB           | cache-client.local.max-size is '1MB'          | local.enabled
+            tags: [a]                     | cache-client.tags[0] is 'a'                   | regions.<name>
+            regions.a: {key-prefix: x, tags: '[a, b]'}       | cache-client.regions.a.tags is '[a'              | with commas
+            regions.a: {key-prefix: x, tags: [a, '', b]}     | cache-client.regions.a.tags is ''                | bare tags
             regions: [{key-prefix: a}]    | cache-client.regions[0].key-prefix is 'a'     | by name
             regions.a: {prefix: x}        | cache-client.regions.a.prefix is 'x'          | use key-prefix
             regions.a: {ttl: 1m}          | cache-client.regions.a.key-prefix is empty    | 'cache:shop:'
