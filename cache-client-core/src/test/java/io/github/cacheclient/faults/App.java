@@ -37,12 +37,12 @@ public final class App implements AutoCloseable {
         CacheClientBuilder builder =
                 CacheClient.builder(new StringRedisTemplate(factory)).redisTimeout(NEVER_REACHED);
         client = (DefaultCacheClient) settings.apply(builder).build();
-        texts = client.region(PREFIX, String.class);
+        texts = Api.CHOSEN.drive(client.region(PREFIX, String.class));
     }
 
     /** The same keys as {@link #texts}, for the history checker. */
     public CacheRegion<Integer, Row> rows() {
-        return client.region(PREFIX, Row.class);
+        return Api.CHOSEN.drive(client.region(PREFIX, Row.class));
     }
 
     /** Reads an id whose row is now {@code inDatabase}. */

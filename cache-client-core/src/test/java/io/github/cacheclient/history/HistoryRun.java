@@ -2,7 +2,6 @@ package io.github.cacheclient.history;
 
 import static org.awaitility.Awaitility.await;
 
-import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.history.Workload.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ public final class HistoryRun implements AutoCloseable {
     private static final int READERS = 3;
 
     private final Workload workload;
-    private final List<CacheRegion<Integer, Row>> instances;
+    private final List<CheckedCache> instances;
     private final List<RowHistory> rows;
     private final List<Thread> threads = new ArrayList<>();
     private final List<AtomicLong> writesByInstance = new ArrayList<>();
@@ -41,7 +40,7 @@ public final class HistoryRun implements AutoCloseable {
     private volatile boolean writing = true;
     private volatile boolean running = true;
 
-    HistoryRun(Workload workload, List<CacheRegion<Integer, Row>> instances) {
+    HistoryRun(Workload workload, List<CheckedCache> instances) {
         this.workload = workload;
         this.instances = instances;
         this.rows = IntStream.range(0, workload.ids).mapToObj(RowHistory::new).toList();
@@ -183,15 +182,15 @@ public final class HistoryRun implements AutoCloseable {
     }
 
     private void write(int instance, RowHistory row, SplittableRandom random) {
-        CacheRegion<Integer, Row> region = instances.get(instance);
+        CheckedCache cache = instances.get(instance);
         if (chosen(Operation.CLEAR, 25, random)) {
             List<Long> versions = rows.stream().map(RowHistory::update).toList();
-            region.clear();
+            cache.clear(rows.stream().map(RowHistory::id).toList());
             rows.forEach(each -> each.evicted(instance, versions.get(each.id())));
         } else if (chosen(Operation.PUT, 3, random)) {
             synchronized (row.writeLock) {
                 long version = row.update();
-                region.put(row.id(), row.select());
+                cache.put(row.id(), row.select());
                 row.evicted(instance, version);
             }
         } else if (workload.bareDelete != null) {
@@ -200,7 +199,7 @@ public final class HistoryRun implements AutoCloseable {
             row.evicted(RowHistory.OTHER_PROGRAM, version);
         } else {
             long version = row.update();
-            region.evict(row.id());
+            cache.evict(row.id());
             row.evicted(instance, version);
         }
     }

@@ -68,6 +68,8 @@ public final class Workload {
 
     /** Starts the threads, given the same empty region on each instance. */
     public HistoryRun start(List<? extends CacheRegion<Integer, Row>> instances) {
-        return new HistoryRun(this, List.copyOf(instances));
+        return new HistoryRun(
+                this,
+                instances.stream().<CheckedCache>map(CheckedCache.OfRegion::new).toList());
     }
 }
