@@ -74,7 +74,8 @@ class AnnotationsTest {
     @EnumSource
     void aLoadThatAnEvictionOvertookIsNotStored(Kind kind) {
         Methods methods = kind.in(application);
-        Supplier<Mono<Shop>> overtaken = () -> methods.change().apply(1L, row(null)).thenReturn(TEA);
+        Supplier<Mono<Shop>> overtaken =
+                () -> methods.change().apply(1L, row(null)).thenReturn(TEA);
 
         result(methods.find().apply(1L, overtaken));
         result(methods.findSync().apply(1L, overtaken));
@@ -91,8 +92,11 @@ class AnnotationsTest {
         Supplier<Mono<Shop>> slow = () -> database.asMono().doOnSubscribe(subscription -> loads.incrementAndGet());
         Disposable first = methods.findSync().apply(1L, slow).subscribe();
         await().until(() -> loads.get() == 1);
-        RegionStats stats = application.getBean(CacheClient.class).extension()
-                .region(methods.prefix().replace("::", ""), methods.prefix(), Shop.class).stats();
+        RegionStats stats = application
+                .getBean(CacheClient.class)
+                .extension()
+                .region(methods.prefix().replace("::", ""), methods.prefix(), Shop.class)
+                .stats();
         long waits = stats.count(Count.WAITS);
         CompletableFuture<Shop> second = methods.findSync().apply(1L, slow).toFuture();
         await().until(() -> stats.count(Count.WAITS) > waits);
@@ -125,7 +129,8 @@ class AnnotationsTest {
         result(shops.flux(1, () -> Flux.just(TEA, COFFEE)).next());
 
         assertThat(result(shops.fluxSync(1, Flux::empty).collectList())).containsExactly(TEA, COFFEE);
-        assertThat(result(shops.fluxSync(0, () -> Flux.just(TEA).concatWith(Flux.never())).next()))
+        assertThat(result(shops.fluxSync(0, () -> Flux.just(TEA).concatWith(Flux.never()))
+                        .next()))
                 .isEqualTo(TEA);
     }
 
@@ -133,9 +138,11 @@ class AnnotationsTest {
     void eachSubscriptionAsksTheCacheAgainWithItsOwnContext() {
         Mono<Shop> call = shops.mono(1, () -> Mono.deferContextual(context -> Mono.just(context.<Shop>get("row"))));
 
-        assertThat(result(call.contextWrite(context -> context.put("row", TEA)))).isEqualTo(TEA);
+        assertThat(result(call.contextWrite(context -> context.put("row", TEA))))
+                .isEqualTo(TEA);
         result(shops.monoChange(1, row(null)));
-        assertThat(result(call.contextWrite(context -> context.put("row", COFFEE)))).isEqualTo(COFFEE);
+        assertThat(result(call.contextWrite(context -> context.put("row", COFFEE))))
+                .isEqualTo(COFFEE);
     }
 
     @Test

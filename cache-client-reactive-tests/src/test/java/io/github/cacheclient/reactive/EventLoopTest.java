@@ -42,8 +42,8 @@ class EventLoopTest {
             CacheClient client = application.getBean(CacheClient.class);
             // The first request makes WebFlux and the annotations load their classes and resources from jars.
             get(browser, "/every-call/1");
-            BlockHound.install(hound -> hound.blockingMethodCallback(
-                    method -> BLOCKED.add(new AssertionError(Thread.currentThread().getName() + " called " + method))));
+            BlockHound.install(hound -> hound.blockingMethodCallback(method ->
+                    BLOCKED.add(new AssertionError(Thread.currentThread().getName() + " called " + method))));
 
             assertThat(get(browser, "/every-call/2")).isEqualTo("done");
             redis.freeze();
@@ -54,7 +54,9 @@ class EventLoopTest {
             assertThat(BLOCKED).isEmpty();
 
             get(browser, "/blocking");
-            assertThat(BLOCKED).as("what BlockHound saw of a call that does block").isNotEmpty();
+            assertThat(BLOCKED)
+                    .as("what BlockHound saw of a call that does block")
+                    .isNotEmpty();
         }
     }
 
@@ -68,7 +70,8 @@ class EventLoopTest {
         /** Begins every call at once, so that each begins on the event loop. */
         @GetMapping("/every-call/{id}")
         Mono<String> everyCall(@PathVariable long id) {
-            ReactiveCacheRegion<Long, Shop> region = client.<Long, Shop>region("direct:", Shop.class).reactive();
+            ReactiveCacheRegion<Long, Shop> region =
+                    client.<Long, Shop>region("direct:", Shop.class).reactive();
             Flux<Object> direct = Flux.merge(
                     region.get(id, missing -> Mono.just(TEA)),
                     region.getAll(List.of(id, -id), missing -> Mono.just(Map.of(id, TEA))),

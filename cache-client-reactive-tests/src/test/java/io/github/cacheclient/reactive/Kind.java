@@ -21,7 +21,12 @@ enum Kind {
         return switch (this) {
             case MONO ->
                 new Methods(
-                        "shop::", shops::mono, shops::monoSync, shops::monoSave, shops::monoChange, shops::monoClearFirst);
+                        "shop::",
+                        shops::mono,
+                        shops::monoSync,
+                        shops::monoSave,
+                        shops::monoChange,
+                        shops::monoClearFirst);
             case FLUX ->
                 new Methods(
                         "shops::",

@@ -74,7 +74,9 @@ class NewerCachesTest {
         Cache cache = manager.getCache("shop");
 
         assertThat(cache.retrieve(1L)).succeedsWithin(PATIENCE).isNull();
-        assertThat(cache.retrieve(1L, () -> completedFuture(TEA))).succeedsWithin(PATIENCE).isEqualTo(TEA);
+        assertThat(cache.retrieve(1L, () -> completedFuture(TEA)))
+                .succeedsWithin(PATIENCE)
+                .isEqualTo(TEA);
         assertThat(((Cache.ValueWrapper) cache.retrieve(1L).join()).get()).isEqualTo(TEA);
         assertThat(result(shops.mono(1, row(COFFEE)))).isEqualTo(TEA);
     }
@@ -100,7 +102,8 @@ class NewerCachesTest {
     void aMethodThatRanWithoutItsCallersTenantIsNotCachedForThatTenant() {
         TENANT.set("a");
 
-        Shop loaded = shops.future(1, () -> Mono.just(new Shop("of " + TENANT.get()))).join();
+        Shop loaded =
+                shops.future(1, () -> Mono.just(new Shop("of " + TENANT.get()))).join();
 
         assertThat(manager.getCache("shop").get(1L, Shop.class)).isIn(null, new Shop("of a"));
         assertThat(loaded).isNotNull();
@@ -134,10 +137,13 @@ class NewerCachesTest {
                     .withCacheConfiguration(
                             "shop",
                             defaultCacheConfig()
-                                    .computePrefixWith(name -> Objects.requireNonNullElse(TENANT.get(), "") + name + "::")
+                                    .computePrefixWith(
+                                            name -> Objects.requireNonNullElse(TENANT.get(), "") + name + "::")
                                     .entryTtl((key, value) ->
                                             Duration.ofSeconds((Long) key * (TEA.equals(value) ? 1_000 : 10_000))))
-                    .withCacheConfiguration("idle", defaultCacheConfig().entryTtl(Duration.ofHours(1)).enableTimeToIdle())
+                    .withCacheConfiguration(
+                            "idle",
+                            defaultCacheConfig().entryTtl(Duration.ofHours(1)).enableTimeToIdle())
                     .build();
         }
     }

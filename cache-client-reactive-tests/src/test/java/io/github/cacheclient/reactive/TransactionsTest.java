@@ -31,8 +31,10 @@ class TransactionsTest {
     private final SuspendingCalls kotlin = new SuspendingCalls(application.getBean(SuspendingShops.class));
     private final DatabaseClient database = application.getBean(DatabaseClient.class);
     private final TransactionalOperator transactions = application.getBean(TransactionalOperator.class);
-    private final ReactiveCacheRegion<Long, Shop> region =
-            application.getBean(CacheClient.class).<Long, Shop>region("shop::", Shop.class).reactive();
+    private final ReactiveCacheRegion<Long, Shop> region = application
+            .getBean(CacheClient.class)
+            .<Long, Shop>region("shop::", Shop.class)
+            .reactive();
 
     enum Through {
         REGION,
@@ -44,7 +46,8 @@ class TransactionsTest {
     @BeforeEach
     void oneRowAndNothingCached() {
         redis.call("FLUSHALL");
-        result(database.sql("create table if not exists shop (id int primary key, name varchar)").then());
+        result(database.sql("create table if not exists shop (id int primary key, name varchar)")
+                .then());
         result(database.sql("merge into shop values (1, 'tea')").then());
     }
 

@@ -54,7 +54,7 @@ class RollingSwitchTest {
 
     /** The second deploy and its rollback are the same mix of instances. */
     @ParameterizedTest
-    @ValueSource(booleans = false)
+    @ValueSource(booleans = {false, true})
     void springAndTheBridgeMissEachOthersEntriesAndHonourEachOthersEvictions(boolean json) {
         if (json) {
             original = original.withBean(
