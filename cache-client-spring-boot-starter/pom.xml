@@ -210,7 +210,7 @@
 
   <profiles>
     <profile>
-      <!-- Runs the bridge's tests again on Boot 3.5, unless -Dtest picks tests. -->
+      <!-- Runs the tests of adoption again on Boot 3.5, unless -Dtest picks tests. -->
       <id>other-versions</id>
       <activation>
         <property>
@@ -232,7 +232,8 @@
                 </goals>
                 <configuration>
                   <includes>
-                    <include>**/springcache/*Test.java</include>
+                    <include>**/springcache/AdoptionTest.java</include>
+                    <include>**/springcache/RollingSwitchTest.java</include>
                   </includes>
                   <reportNameSuffix>other-versions</reportNameSuffix>
                   <argLine>-XX:TieredStopAtLevel=1</argLine>

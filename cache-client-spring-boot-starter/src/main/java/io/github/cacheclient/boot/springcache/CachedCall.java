@@ -56,6 +56,9 @@ final class CachedCall<R> {
                 }
             }
         }
+        if (!earlyEvictions.isEmpty() && method.repeatsEarlyEvictions()) {
+            writes.addAll(earlyEvictions);
+        }
     }
 
     @Nullable

@@ -29,6 +29,7 @@ import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ClassUtils;
 
 /** What an annotated method's signature says: how it delivers its result, and the type of the value to cache. */
@@ -60,6 +61,17 @@ final class CachedMethod {
         this.declared = Proxy.isProxyClass(target) ? called : AopUtils.getMostSpecificMethod(called, target);
         this.target = target;
         this.suspending = KotlinDetector.isSuspendingFunction(called);
+    }
+
+    static boolean isUnadaptedSuspend(Method method) {
+        return !SPRING_ADAPTS_COROUTINES && KotlinDetector.isSuspendingFunction(method);
+    }
+
+    /** Whether an early eviction cannot join the method's transaction, and so has to be repeated after the commit. */
+    boolean repeatsEarlyEvictions() {
+        return isUnadaptedSuspend(called)
+                && (AnnotatedElementUtils.hasAnnotation(declared, Transactional.class)
+                        || AnnotatedElementUtils.hasAnnotation(target, Transactional.class));
     }
 
     /** Returns the arguments that keys are made from. */

@@ -63,8 +63,10 @@ final class TransactionSides {
         return Objects.equals(inside.get(key), side) ? operations : null;
     }
 
+    /** Before 6.1, Spring's transaction interceptor calls a suspend function directly, past any advice inside it. */
     private boolean belongInside(Collection<CacheOperation> operations, Method method, @Nullable Class<?> target) {
         return transactions != null
+                && !CachedMethod.isUnadaptedSuspend(method)
                 && transactions.getTransactionAttribute(method, target) != null
                 && operations.stream().noneMatch(CacheableOperation.class::isInstance)
                 && operations.stream()
