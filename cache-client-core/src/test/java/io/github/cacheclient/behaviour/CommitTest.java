@@ -1,28 +1,22 @@
 package io.github.cacheclient.behaviour;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.BeforeEach;
-import io.github.cacheclient.CacheClient;
-import io.github.cacheclient.CacheRegion;
-import io.github.cacheclient.RegionStats.Count;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.concurrent.Executors;
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.cacheclient.RegionSettings;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.springframework.transaction.support.TransactionTemplate;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionSettings.Bloom;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import javax.persistence.Entity;
 import javax.persistence.EntityManager;
 import javax.persistence.Id;
@@ -33,15 +27,21 @@ import javax.transaction.TransactionSynchronizationRegistry;
 import javax.transaction.UserTransaction;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.transaction.jta.JtaTransactionManager;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.transaction.support.DefaultTransactionStatus;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import java.lang.reflect.Proxy;
-import io.github.cacheclient.RegionSettings.Bloom;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** What other callers read while a transaction commits, on H2 with a manager that can be held on either side of COMMIT. */
 class CommitTest extends OnRedis {
@@ -59,7 +59,8 @@ class CommitTest extends OnRedis {
 
     private Shop select(Long id) {
         loads.incrementAndGet();
-        return sql.query("select name from shop where id = ?", row -> row.next() ? new Shop(id, row.getString(1)) : null, id);
+        return sql.query(
+                "select name from shop where id = ?", row -> row.next() ? new Shop(id, row.getString(1)) : null, id);
     }
 
     private String read(CacheRegion<Long, Shop> region) {
@@ -90,7 +91,13 @@ class CommitTest extends OnRedis {
         return writer;
     }
 
-    enum Write { EVICT, EVICT_ALL, PUT, EVICT_TAG, CLEAR_BY_TAG }
+    enum Write {
+        EVICT,
+        EVICT_ALL,
+        PUT,
+        EVICT_TAG,
+        CLEAR_BY_TAG
+    }
 
     private static void write(Write write, CacheClient client) {
         switch (write) {
@@ -152,10 +159,13 @@ class CommitTest extends OnRedis {
                 })
                 .result();
 
-        commit(() -> {
-            rename("new");
-            shops(writer).evict(1L);
-        }, interfere, () -> assertThat(start(() -> read(other)).result()).isEqualTo("new"));
+        commit(
+                () -> {
+                    rename("new");
+                    shops(writer).evict(1L);
+                },
+                interfere,
+                () -> assertThat(start(() -> read(other)).result()).isEqualTo("new"));
 
         assertThat(keys("*")).isEmpty();
     }
@@ -255,12 +265,15 @@ class CommitTest extends OnRedis {
     void aPutFromAnAfterCommitCallbackIsStored() {
         DefaultCacheClient client = client();
 
-        commit(() -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void afterCommit() {
-                shops(client).put(1L, new Shop(1, "new"));
-            }
-        }), () -> {}, () -> {});
+        commit(
+                () -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCommit() {
+                        shops(client).put(1L, new Shop(1, "new"));
+                    }
+                }),
+                () -> {},
+                () -> {});
 
         assertThat(stored(KEY)).isEqualTo(json(1, "new"));
     }
@@ -272,13 +285,16 @@ class CommitTest extends OnRedis {
         read(other);
         other.get(2L, this::select);
 
-        commit(() -> {
-            rename("new");
-            shops(closed).evict(1L);
-            closed.region(SHOP + 2, Shop.class).clear();
-            start(Executors.callable(closed::close)).result();
-            assertThat(start(() -> read(other)).result()).isEqualTo("old");
-        }, () -> {}, () -> {});
+        commit(
+                () -> {
+                    rename("new");
+                    shops(closed).evict(1L);
+                    closed.region(SHOP + 2, Shop.class).clear();
+                    start(Executors.callable(closed::close)).result();
+                    assertThat(start(() -> read(other)).result()).isEqualTo("old");
+                },
+                () -> {},
+                () -> {});
 
         assertThat(keys("*")).isEmpty();
         assertThat(read(other)).isEqualTo("new");
@@ -303,7 +319,10 @@ class CommitTest extends OnRedis {
     void anEvictionFromAnEntityListenerIsAnnouncedBeforeTheCommit() {
         DefaultCacheClient client = client();
         read(shops(client));
-        SessionFactory jpa = closing(new Configuration().addAnnotatedClass(Listened.class).setProperty("hibernate.connection.url", url).buildSessionFactory());
+        SessionFactory jpa = closing(new Configuration()
+                .addAnnotatedClass(Listened.class)
+                .setProperty("hibernate.connection.url", url)
+                .buildSessionFactory());
         @SuppressWarnings("serial")
         JpaTransactionManager manager = new JpaTransactionManager(jpa) {
             @Override
@@ -363,13 +382,17 @@ class CommitTest extends OnRedis {
         Synchronization container = joinJta(invalidate);
         assertThat(start(() -> read(shops(client))).result()).isEqualTo("old");
         rename("new");
-        start(Executors.callable(() -> container.afterCompletion(Status.STATUS_COMMITTED))).result();
+        start(Executors.callable(() -> container.afterCompletion(Status.STATUS_COMMITTED)))
+                .result();
 
         assertThat(read(shops(client))).isEqualTo("new");
         // The first thread's next transaction is its own, although the last one completed on another.
-        commit(() -> {
-            shops(client).evict(1L);
-            assertThat(stored(KEY)).isEqualTo(json(1, "new"));
-        }, () -> {}, () -> {});
+        commit(
+                () -> {
+                    shops(client).evict(1L);
+                    assertThat(stored(KEY)).isEqualTo(json(1, "new"));
+                },
+                () -> {},
+                () -> {});
     }
 }

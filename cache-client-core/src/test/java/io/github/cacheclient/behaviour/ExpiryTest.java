@@ -1,21 +1,22 @@
 package io.github.cacheclient.behaviour;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.cacheclient.CacheRegion;
-import java.util.concurrent.CompletableFuture;
-import io.github.cacheclient.RegionStats.Count;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.cacheclient.RegionSettings;
-import io.github.cacheclient.Strategy;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.Strategy;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A TTL that depends on the value, and expired values that stand in for a failing loader. */
 class ExpiryTest extends OnRedis {
@@ -32,7 +33,8 @@ class ExpiryTest extends OnRedis {
     @ParameterizedTest
     @EnumSource
     void aValuesOwnTtlIsACeilingEvenWhereStaleValuesAreServed(Strategy strategy) {
-        CacheRegion<Long, Shop> offers = shops(client(FORGIVING.withStrategy(strategy))).withTtl(shop -> Duration.ofHours(shop.getId()));
+        CacheRegion<Long, Shop> offers =
+                shops(client(FORGIVING.withStrategy(strategy))).withTtl(shop -> Duration.ofHours(shop.getId()));
         offers.getAll(List.of(1L, -1L), db::loadAll);
         offers.put(2L, new Shop(2, "put"));
 
@@ -69,7 +71,8 @@ class ExpiryTest extends OnRedis {
     @Test
     void itsWriteBackIsFenced() {
         DefaultCacheClient client = client();
-        Call<Shop> load = start(() -> shops(client).withTtl(shop -> Duration.ofHours(1)).get(1L, db.heldAt(gate)));
+        Call<Shop> load =
+                start(() -> shops(client).withTtl(shop -> Duration.ofHours(1)).get(1L, db.heldAt(gate)));
         gate.awaitArrivals(1);
         shops(client).evict(1L);
         gate.open();
@@ -117,8 +120,16 @@ class ExpiryTest extends OnRedis {
         DefaultCacheClient client = client(FORGIVING);
         ids(1, 3).forEach(OnRedis::storeExpired);
 
-        assertThat(client.extension().<Shop>region("shop", SHOP, Shop.class).unshared().get(1L, id -> failing(1L))).isEqualTo(new Shop(1, "stale"));
-        assertThat(shops(client).async().getAll(ids(2, 3), ids -> CompletableFuture.failedFuture(DOWN)).join()).containsOnlyKeys(2L, 3L);
+        assertThat(client.extension()
+                        .<Shop>region("shop", SHOP, Shop.class)
+                        .unshared()
+                        .get(1L, id -> failing(1L)))
+                .isEqualTo(new Shop(1, "stale"));
+        assertThat(shops(client)
+                        .async()
+                        .getAll(ids(2, 3), ids -> CompletableFuture.failedFuture(DOWN))
+                        .join())
+                .containsOnlyKeys(2L, 3L);
     }
 
     @Test
@@ -140,7 +151,8 @@ class ExpiryTest extends OnRedis {
         storeExpired(2, Duration.ofMinutes(11));
 
         assertThatThrownBy(() -> shops.get(2L, this::failing)).isSameAs(DOWN);
-        assertThatThrownBy(() -> shops.getAll(List.of(1L, 3L), ids -> Map.of(1L, failing(1L)))).isSameAs(DOWN);
+        assertThatThrownBy(() -> shops.getAll(List.of(1L, 3L), ids -> Map.of(1L, failing(1L))))
+                .isSameAs(DOWN);
     }
 
     @Test

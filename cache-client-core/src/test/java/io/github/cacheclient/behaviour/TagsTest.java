@@ -1,25 +1,26 @@
 package io.github.cacheclient.behaviour;
 
-import io.github.cacheclient.AsyncCacheRegion;
-import java.util.concurrent.atomic.AtomicReference;
-import io.github.cacheclient.CacheClient;
-import io.github.cacheclient.CacheRegion;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import io.github.cacheclient.RegionStats.Count;
-import io.github.cacheclient.internal.client.DefaultCacheClient;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.cacheclient.RegionSettings;
-import io.github.cacheclient.Strategy;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.cacheclient.AsyncCacheRegion;
+import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.Strategy;
+import io.github.cacheclient.internal.client.DefaultCacheClient;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TagsTest extends OnRedis {
     private static final RegionSettings TAGGED = DEFAULTS.withTags(List.of("shops"));
@@ -32,7 +33,8 @@ class TagsTest extends OnRedis {
     @EnumSource
     void evictingATagReachesItsEntriesInEveryRegionAndNoOthers(Strategy strategy) {
         DefaultCacheClient client = client(DEFAULTS.withStrategy(strategy));
-        CacheRegion<Long, Shop> pages = client.<Long, Shop>region("page:", Shop.class).withTags(id -> List.of("odd", "pages"));
+        CacheRegion<Long, Shop> pages =
+                client.<Long, Shop>region("page:", Shop.class).withTags(id -> List.of("odd", "pages"));
         byParity(client).getAll(ids(-1, 4), db::loadAll);
         pages.get(9L, db::load);
         db.loadedIds.clear();
@@ -43,7 +45,9 @@ class TagsTest extends OnRedis {
 
         assertThat(db.loadedIds).containsExactlyInAnyOrder(-1L, 1L, 3L, 9L);
         assertThat(byParity(client).getAll(ids(-1, 4), OnRedis::never)).hasSize(4);
-        assertThat(redis.calls("scan")).as("only the check of each new connection").isEqualTo(2);
+        assertThat(redis.calls("scan"))
+                .as("only the check of each new connection")
+                .isEqualTo(2);
     }
 
     @Test
@@ -59,7 +63,8 @@ class TagsTest extends OnRedis {
         redis.call("SET", "cache-client:tag:#茶", "00000000000000ff");
         redis.call("SET", KEY, "!tags1:4:#茶00000000000000ff\n" + json(1, "golden"));
 
-        assertThat(shops(client()).withTags(id -> List.of("茶")).get(1L, OnRedis::never)).isEqualTo(new Shop(1, "golden"));
+        assertThat(shops(client()).withTags(id -> List.of("茶")).get(1L, OnRedis::never))
+                .isEqualTo(new Shop(1, "golden"));
     }
 
     @Test
@@ -131,7 +136,9 @@ class TagsTest extends OnRedis {
     @Test
     void clearingATaggedRegionScansNothingAndSparesOthersWithTheSameTag() {
         DefaultCacheClient client = client(TAGGED, builder -> builder.region("page", "page:", TAGGED));
-        List<CacheRegion<Long, Shop>> regions = Stream.of(SHOP, SHOP + "7:", "page:").map(prefix -> client.<Long, Shop>region(prefix, Shop.class)).toList();
+        List<CacheRegion<Long, Shop>> regions = Stream.of(SHOP, SHOP + "7:", "page:")
+                .map(prefix -> client.<Long, Shop>region(prefix, Shop.class))
+                .toList();
         regions.forEach(region -> region.get(1L, db::load));
         redis.call("CONFIG", "RESETSTAT");
 
@@ -147,12 +154,16 @@ class TagsTest extends OnRedis {
         shops(client).get(1L, db::load);
         client.queryWithMutex(SHOP, 2L, Shop.class, db::load, 1, TimeUnit.DAYS);
 
-        assertThat(keys("cache-client:tag:*")).hasSize(2).allMatch(key -> pttl(key) > pttl(SHOP + 2) && pttl(key) <= TimeUnit.DAYS.toMillis(2));
+        assertThat(keys("cache-client:tag:*"))
+                .hasSize(2)
+                .allMatch(key -> pttl(key) > pttl(SHOP + 2) && pttl(key) <= TimeUnit.DAYS.toMillis(2));
     }
 
     @Test
     void aLogicallyExpiredValueIsNotServedOnceItsTagIsEvicted() {
-        DefaultCacheClient client = client(LOGICAL.withTags(List.of("shops")).withTtl(Duration.ofMillis(1)), builder -> builder.rebuildExecutor(new Tasks()));
+        DefaultCacheClient client = client(
+                LOGICAL.withTags(List.of("shops")).withTtl(Duration.ofMillis(1)),
+                builder -> builder.rebuildExecutor(new Tasks()));
         shops(client).get(1L, db::load);
         until(() -> shops(client).get(1L, OnRedis::never) != null && count(Count.STALE_SERVES, client) > 0);
 
@@ -178,17 +189,20 @@ class TagsTest extends OnRedis {
     @Test
     void aTenantsEvictionReachesItsOwnEntriesAndThoseThatAreNotScoped() {
         AtomicReference<String> tenant = new AtomicReference<>();
-        DefaultCacheClient client = client(TAGGED, builder -> builder.keyScope(tenant::get).region("shared", "shared:", TAGGED.withScoped(false)));
+        DefaultCacheClient client = client(
+                TAGGED, builder -> builder.keyScope(tenant::get).region("shared", "shared:", TAGGED.withScoped(false)));
         CacheRegion<Long, Shop> shared = client.region("shared:", Shop.class);
         for (String name : List.of("a", "b", "c")) {
             tenant.set(name);
             shops(client).get(1L, db::load);
             shared.get(1L, db::load);
         }
-        Supplier<List<String>> cached = () -> Stream.of("a", "b", "c").filter(name -> {
-            tenant.set(name);
-            return shops(client).getIfPresent(1L) != null;
-        }).toList();
+        Supplier<List<String>> cached = () -> Stream.of("a", "b", "c")
+                .filter(name -> {
+                    tenant.set(name);
+                    return shops(client).getIfPresent(1L) != null;
+                })
+                .toList();
 
         tenant.set("a");
         client.evictTag("shops");
@@ -205,7 +219,8 @@ class TagsTest extends OnRedis {
     void theAsynchronousViewsHaveTagsToo() {
         DefaultCacheClient client = client();
         AsyncCacheRegion<Long, Shop> async = byParity(client).async();
-        async.getAll(ids(1, 2), ids -> CompletableFuture.completedFuture(db.loadAll(ids))).join();
+        async.getAll(ids(1, 2), ids -> CompletableFuture.completedFuture(db.loadAll(ids)))
+                .join();
 
         async.evictTag("odd").join();
         assertThat(async.getIfPresent(1L).join()).isNull();
@@ -220,7 +235,8 @@ class TagsTest extends OnRedis {
 
         assertThatThrownBy(() -> client.evictTag("shops")).hasMessageContaining("interop");
         assertThatThrownBy(() -> byParity(client)).hasMessageContaining("interop");
-        assertThatThrownBy(() -> client(TAGGED, builder -> builder.interop(true))).hasMessageContainingAll("regions.shop.tags", "interop");
+        assertThatThrownBy(() -> client(TAGGED, builder -> builder.interop(true)))
+                .hasMessageContainingAll("regions.shop.tags", "interop");
     }
 
     @Test
@@ -228,7 +244,8 @@ class TagsTest extends OnRedis {
         DefaultCacheClient client = client();
         List<String> tooMany = ids(0, 100).stream().map(String::valueOf).toList();
 
-        for (List<String> tags : List.of(List.of(" "), Collections.<String>singletonList(null), List.of("x".repeat(1_001)), tooMany)) {
+        for (List<String> tags :
+                List.of(List.of(" "), Collections.<String>singletonList(null), List.of("x".repeat(1_001)), tooMany)) {
             assertThatThrownBy(() -> shops(client).withTags(id -> tags).get(1L, OnRedis::never))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessageContaining("tag");

@@ -14,6 +14,7 @@ import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.DisposableBean;
@@ -31,6 +32,7 @@ public final class App implements AutoCloseable {
     public final DefaultCacheClient client;
     final CacheRegion<Integer, String> texts;
     private final RedisConnectionFactory factory;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     App(RedisConnectionFactory factory, UnaryOperator<CacheClientBuilder> settings) {
         this.factory = factory;
@@ -108,7 +110,9 @@ public final class App implements AutoCloseable {
 
     @Override
     public void close() throws Exception {
-        client.close();
-        ((DisposableBean) factory).destroy();
+        if (closed.compareAndSet(false, true)) {
+            client.close();
+            ((DisposableBean) factory).destroy();
+        }
     }
 }

@@ -1,42 +1,40 @@
 package io.github.cacheclient.faults;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.Strategy;
+import io.github.cacheclient.faults.Deployment.Topology;
+import io.github.cacheclient.testkit.FaultProxy;
+import io.github.cacheclient.testkit.RedisServer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 import java.util.concurrent.CopyOnWriteArrayList;
-import io.github.cacheclient.RegionStats.Count;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.github.cacheclient.testkit.FaultProxy;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Queue;
-import io.github.cacheclient.testkit.RedisServer;
-import io.github.cacheclient.RegionSettings;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import io.github.cacheclient.Strategy;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.github.cacheclient.faults.Deployment.Topology;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.h2.tools.Server;
-import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The history checker, measuring from the database's commit. Before each read it asks the database which version is
@@ -65,7 +63,8 @@ class CommitHistoryTest extends FaultTest {
     }
 
     /** Without Redis an instance cannot hear of commits, so it must reuse no result. */
-    private static UnaryOperator<CacheClientBuilder> settings(UnaryOperator<CacheClientBuilder> base, RegionSettings region) {
+    private static UnaryOperator<CacheClientBuilder> settings(
+            UnaryOperator<CacheClientBuilder> base, RegionSettings region) {
         return with(builder -> base.apply(builder).outageTtl(Duration.ZERO), region);
     }
 
@@ -84,7 +83,9 @@ class CommitHistoryTest extends FaultTest {
         long committed = rows.committedVersion(id);
         CacheRegion<Integer, Long> cache = VersionedRows.cachedBy(app);
         long read = async
-                ? cache.async().get(id, same -> CompletableFuture.completedFuture(rows.committedVersion(id))).join()
+                ? cache.async()
+                        .get(id, same -> CompletableFuture.completedFuture(rows.committedVersion(id)))
+                        .join()
                 : cache.get(id, rows::committedVersion);
         if (read < committed || read > rows.committedVersion(id)) {
             stale.add("row " + id + " read as " + read + " after " + committed + " was committed");
@@ -131,7 +132,9 @@ class CommitHistoryTest extends FaultTest {
     void withSeveralWritersOnEachRow(Topology topology, boolean interop) throws Exception {
         Deployment redis = own(Deployment.start(topology));
         UnaryOperator<CacheClientBuilder> base = builder -> builder.interop(interop);
-        App plain = app(redis, settings(base, PLAIN.withStrategy(Strategy.LOGICAL_EXPIRE).withTtl(Duration.ofMillis(50))));
+        App plain = app(
+                redis,
+                settings(base, PLAIN.withStrategy(Strategy.LOGICAL_EXPIRE).withTtl(Duration.ofMillis(50))));
         App local = app(redis, settings(base, LOCAL));
         Stream.of(plain, plain, local, local).forEach(this::keepReading);
         Stream.of(plain, local).forEach(this::keepWriting);
@@ -154,7 +157,8 @@ class CommitHistoryTest extends FaultTest {
 
         for (int seed = 0; seed < 2 * ROUNDS - 1; seed++) {
             Process writer = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
                             "-XX:TieredStopAtLevel=1",
                             "-cp",
                             System.getProperty("java.class.path"),
@@ -171,7 +175,9 @@ class CommitHistoryTest extends FaultTest {
         }
 
         // The dead writer's intents expire, and every row is cached again.
-        eventually().until(() -> IntStream.range(0, VersionedRows.IDS).allMatch(id -> VersionedRows.cachedBy(reader).getIfPresent(id) != null));
+        eventually()
+                .until(() -> IntStream.range(0, VersionedRows.IDS)
+                        .allMatch(id -> VersionedRows.cachedBy(reader).getIfPresent(id) != null));
         assertNoStaleRead(reader);
     }
 
@@ -216,7 +222,9 @@ class CommitHistoryTest extends FaultTest {
             app = app(network.port(), settings(IMPATIENT, LOCAL));
             Object before = redis.call("HGET", "cache-client:instances", "g:0-16384:shop:");
             network.heal();
-            eventually().until(() -> !Objects.equals(before, redis.call("HGET", "cache-client:instances", "g:0-16384:shop:")));
+            eventually()
+                    .until(() ->
+                            !Objects.equals(before, redis.call("HGET", "cache-client:instances", "g:0-16384:shop:")));
             checkEveryRow(app);
         }
 
@@ -225,7 +233,10 @@ class CommitHistoryTest extends FaultTest {
 
     private void awaitAllCached(App app) {
         CacheRegion<Integer, Long> cache = VersionedRows.cachedBy(app);
-        eventually().until(() -> IntStream.range(0, VersionedRows.IDS).allMatch(id -> cache.get(id, rows::committedVersion) != null && cache.getIfPresent(id) != null));
+        eventually()
+                .until(() -> IntStream.range(0, VersionedRows.IDS)
+                        .allMatch(
+                                id -> cache.get(id, rows::committedVersion) != null && cache.getIfPresent(id) != null));
         eventually().until(() -> app.status().pendingEvictions() == 0);
         pass(200);
     }
@@ -266,7 +277,15 @@ class CommitHistoryTest extends FaultTest {
         redis.call("CONFIG", "SET", "maxmemory", Long.parseLong(redis.info("used_memory")) + 400_000);
         keepReading(app);
 
-        for (String policy : List.of("allkeys-random", "allkeys-lru", "allkeys-lfu", "volatile-random", "volatile-lru", "volatile-lfu", "volatile-ttl", "noeviction")) {
+        for (String policy : List.of(
+                "allkeys-random",
+                "allkeys-lru",
+                "allkeys-lfu",
+                "volatile-random",
+                "volatile-lru",
+                "volatile-lfu",
+                "volatile-ttl",
+                "noeviction")) {
             redis.call("CONFIG", "SET", "maxmemory-policy", policy);
             for (int write = 0; write < 25 * ROUNDS; write++) {
                 catchThrowable(() -> redis.call("SET", "ballast:" + random.nextLong(), ballast, "EX", 100_000));

@@ -1,22 +1,22 @@
 package io.github.cacheclient.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.RegionSettings;
 import io.github.cacheclient.RegionStats.Count;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
 import io.github.cacheclient.testkit.FaultProxy;
-import java.util.stream.IntStream;
+import io.github.cacheclient.testkit.RedisServer;
+import io.github.cacheclient.testkit.Trap;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.cacheclient.testkit.RedisServer;
-import io.github.cacheclient.RegionSettings;
-import org.junit.jupiter.api.Test;
-import io.github.cacheclient.testkit.Trap;
 import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A change returns only once no other instance serves the old value from its local tier. */
 class LocalCopiesTest extends FaultTest {
@@ -98,15 +98,19 @@ class LocalCopiesTest extends FaultTest {
     @Test
     void aTopLevelTierServesEveryPrefixWithinOneBound() {
         RegionSettings top = RegionSettings.defaults().withLocalTier(64 << 10);
-        App app = app(redis.port(), builder -> builder.defaults(top)
-                .region(App.REGION, App.PREFIX, top.withTtl(Duration.ofHours(1)))
-                .region("off", "off:", top.withoutLocalTier()));
+        App app = app(
+                redis.port(),
+                builder -> builder.defaults(top)
+                        .region(App.REGION, App.PREFIX, top.withTtl(Duration.ofHours(1)))
+                        .region("off", "off:", top.withoutLocalTier()));
         App writer = app(redis.port(), PATIENT);
         app.cacheLocally(1, "row");
         for (String prefix : List.of("a:", "b:7:", "c")) {
             CacheRegion<Integer, String> region = app.client.region(prefix, String.class);
             long hits = region.stats().count(Count.LOCAL_HITS);
-            eventually().until(() -> region.get(1, id -> "old") != null && region.stats().count(Count.LOCAL_HITS) > hits);
+            eventually()
+                    .until(() ->
+                            region.get(1, id -> "old") != null && region.stats().count(Count.LOCAL_HITS) > hits);
 
             writer.client.evict(prefix, 1);
 
@@ -118,6 +122,7 @@ class LocalCopiesTest extends FaultTest {
             app.client.<Integer, String>region(prefix, String.class).getAll(ids, missing -> Map.of());
         }
         assertThat(app.texts.stats().localSize()).isBetween(1L, (64L << 10) / 256);
-        assertThat(app.client.region("off:", String.class).stats().count(Count.LOCAL_HITS)).isZero();
+        assertThat(app.client.region("off:", String.class).stats().count(Count.LOCAL_HITS))
+                .isZero();
     }
 }

@@ -1,30 +1,29 @@
 package io.github.cacheclient.faults;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
-import java.util.Collections;
-import io.github.cacheclient.RegionStats.Count;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.github.cacheclient.testkit.FaultProxy;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.cacheclient.testkit.RedisServer;
 import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionSettings.Bloom;
+import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.faults.Deployment.Topology;
+import io.github.cacheclient.testkit.FaultProxy;
+import io.github.cacheclient.testkit.RedisServer;
+import io.github.cacheclient.testkit.Trap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.github.cacheclient.testkit.Trap;
-import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.github.cacheclient.RegionSettings.Bloom;
-import io.github.cacheclient.faults.Deployment.Topology;
 
 /** What survives an outage or a restore, and what is loaded afresh because evictions may have been lost. */
 class LostEvictionsTest extends FaultTest {
@@ -49,7 +48,9 @@ class LostEvictionsTest extends FaultTest {
     }
 
     private static void awaitRecorded(RedisServer server, int instances) {
-        eventually().until(() -> roster(server, "i:").size() == instances && roster(server, "o:").isEmpty());
+        eventually()
+                .until(() -> roster(server, "i:").size() == instances
+                        && roster(server, "o:").isEmpty());
         awaitBeats(server, 2);
     }
 
@@ -64,7 +65,8 @@ class LostEvictionsTest extends FaultTest {
     @ValueSource(booleans = {false, true})
     void evictionsThatAreLostWithAnInstanceInAnOutageAreMadeGoodWithoutAScan(boolean redisRestarts) throws Exception {
         FaultProxy network = own(FaultProxy.to(redis));
-        UnaryOperator<CacheClientBuilder> filtered = with(IMPATIENT, RegionSettings.defaults().withBloom(new Bloom(100)).withLocalTier());
+        UnaryOperator<CacheClientBuilder> filtered = with(
+                IMPATIENT, RegionSettings.defaults().withBloom(new Bloom(100)).withLocalTier());
         App writer = app(network.port(), filtered);
         App reader = app(network.port(), filtered);
         App stranger = app(network.port(), IMPATIENT);
@@ -119,7 +121,10 @@ class LostEvictionsTest extends FaultTest {
     void noReadIsStaleAfterRedisComesBackFromAnOldCopy(Topology topology, Driver driver) {
         Deployment servers = own(Deployment.start(topology));
         App app = app(driver, servers, with(builder -> builder.outageTtl(Duration.ZERO), RegionSettings.defaults()));
-        int elsewhere = IntStream.range(2, 100).filter(id -> servers.masterOf(id) != servers.masterOf(1)).findFirst().orElse(2);
+        int elsewhere = IntStream.range(2, 100)
+                .filter(id -> servers.masterOf(id) != servers.masterOf(1))
+                .findFirst()
+                .orElse(2);
         app.cache(1, "old");
         app.cache(elsewhere, "kept");
 

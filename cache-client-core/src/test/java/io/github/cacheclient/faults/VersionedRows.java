@@ -1,17 +1,14 @@
 package io.github.cacheclient.faults;
 
-import java.util.concurrent.atomic.AtomicLong;
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.cacheclient.CacheRegion;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.jdbc.core.JdbcTemplate;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.springframework.transaction.support.TransactionTemplate;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
-import com.zaxxer.hikari.HikariDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A table of 16 hot rows in a real database, each with a version, and the transactions that raise them. */
 final class VersionedRows implements AutoCloseable {

@@ -103,7 +103,9 @@ final class DefaultReactiveCacheRegion<ID, V> implements ReactiveCacheRegion<ID,
     /** Subscribes with the caller's context, where the loader's own reads find this load, and returns the future. */
     @SuppressWarnings("FutureReturnValueIgnored") // The read awaits it as the loader's result.
     private static Object subscribe(@Nullable Mono<?> load, ContextView caller) {
-        Context context = Context.of(caller).put(RunningLoad.class, Objects.requireNonNull(RunningLoad.current()));
+        RunningLoad running = Objects.requireNonNull(RunningLoad.current());
+        Context context = (running.background ? ReactiveTransaction.outside(caller) : Context.of(caller))
+                .put(RunningLoad.class, running);
         return Arguments.present("the loader's result", load)
                 .contextWrite(context)
                 .toFuture();

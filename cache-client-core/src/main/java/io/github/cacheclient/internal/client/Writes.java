@@ -182,7 +182,7 @@ final class Writes {
             CompletableFuture<?> evicted = evictTags(List.of(own), transaction);
             return evicted.isDone() ? evicted.thenApply(done -> 0L) : evicted.thenApplyAsync(done -> 0L, scans);
         }
-        PrefixClear clear = invalidations.clearOf(keyspace.prefix + scope);
+        PrefixClear clear = invalidations.clearOf(keyspace.startOf(scope));
         if (transaction != null) {
             redis.evictions().requireScan(clear.prefix());
         }

@@ -26,7 +26,7 @@ public final class AsyncDriver<ID, V, T extends @Nullable Object> {
         this.read = read;
         this.answer = answer;
         this.threads = threads;
-        this.inCallersContext = CallerContext.around(this::drive, decorator);
+        this.inCallersContext = CallerContext.around(this::advance, decorator);
     }
 
     /** Returns the future of the read's {@code answer}. Completing it from outside, as by cancelling, ends the read. */
@@ -49,23 +49,20 @@ public final class AsyncDriver<ID, V, T extends @Nullable Object> {
 
     private void resume() {
         try {
-            threads.resume(this::enterContext);
+            threads.resume(this::drive);
         } catch (Throwable heapFull) {
             abort(heapFull);
         }
     }
 
-    private void enterContext() {
+    /** The context is left before another thread may drive, since a decorator need not be safe to enter twice at once. */
+    private void drive() {
         try {
-            inCallersContext.run();
+            for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
+                inCallersContext.run();
+            }
         } catch (Throwable decoratorFailed) {
             abort(decoratorFailed);
-        }
-    }
-
-    private void drive() {
-        for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
-            advance();
         }
     }
 

@@ -83,7 +83,8 @@ final class LoadStep {
             this.read = read;
             this.keys = keys;
             this.ids = new ArrayList<>(keys.size());
-            this.running = new RunningLoad(read.lifetime, read.keyspace.region.cap, read.scope.enclosing());
+            this.running = new RunningLoad(
+                    read.lifetime, read.keyspace.region.cap, read.scope.enclosing(), read.purpose == Purpose.REFRESH);
             keys.forEach(key -> ids.add(key.id));
         }
 

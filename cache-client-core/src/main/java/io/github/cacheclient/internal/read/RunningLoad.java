@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class RunningLoad {
     private static final ThreadLocal<Slot> CURRENT = ThreadLocal.withInitial(Slot::new);
 
+    /** Whether it is a background rebuild, which must stay out of its caller's transaction. */
+    public final boolean background;
+
     final CallLifetime call;
     final LoadCap cap;
     final @Nullable RunningLoad outer;
@@ -18,7 +21,8 @@ public final class RunningLoad {
     private @Nullable LoadCap loan;
     private @Nullable Long firstWaitForBatch;
 
-    RunningLoad(CallLifetime call, LoadCap cap, @Nullable RunningLoad outer) {
+    RunningLoad(CallLifetime call, LoadCap cap, @Nullable RunningLoad outer, boolean background) {
+        this.background = background;
         this.call = call;
         this.cap = cap;
         this.outer = outer != null && outer.isRunning() ? outer : null;

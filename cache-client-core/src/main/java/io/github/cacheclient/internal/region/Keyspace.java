@@ -36,10 +36,18 @@ public final class Keyspace {
 
     private volatile @Nullable StoredFormat<?> lastFormat;
 
-    /** The tagged region that the prefix is nested under, if any. Clearing that must reach these keys too. */
+    /** The region that the prefix is nested under, if any. Clearing that must reach these keys too. */
     private final @Nullable Keyspace enclosing;
 
     private final List<Tag> unscopedTags;
+
+    /**
+     * What comes before the scope in a key. Under a scoped region that is the region's prefix, so that a whole key is the
+     * same whichever part of it a call passes as the prefix.
+     */
+    public final String head;
+
+    private final String tail;
 
     Keyspace(
             String prefix,
@@ -57,6 +65,8 @@ public final class Keyspace {
         this.idNamesKey = this.scopes == null && prefix.equals(region.keyPrefix());
         this.rebuilds = new Backoff(time, 3, 250, 2_000);
         this.enclosing = enclosing;
+        this.head = enclosing != null && enclosing.isScoped() && isScoped() ? enclosing.prefix : prefix;
+        this.tail = prefix.substring(head.length());
         this.unscopedTags = tags("", List.of());
     }
 
@@ -115,7 +125,12 @@ public final class Keyspace {
     }
 
     public Key key(String scope, @Nullable Object id) {
-        return Arguments.key(keys, prefix.concat(scope).concat(Arguments.idText(id)));
+        return Arguments.key(keys, head.concat(scope).concat(tail).concat(Arguments.idText(id)));
+    }
+
+    /** Returns the start of a scope's keys. With an empty {@code scope}, the keys of all scopes start with it. */
+    public String startOf(String scope) {
+        return scope.isEmpty() ? head : head + scope + tail;
     }
 
     boolean isScoped() {

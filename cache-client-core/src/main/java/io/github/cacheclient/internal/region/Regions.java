@@ -110,14 +110,15 @@ public final class Regions {
     }
 
     private Keyspace keyspace(String keyPrefix, Region region, @Nullable Keyspace enclosing) {
-        parts.used.add(keyPrefix);
+        Keyspace keyspace = new Keyspace(keyPrefix, region, keys, parts.scopes, parts.time, enclosing);
+        parts.used.add(keyspace.head);
         if (region.local != null) {
             parts.localTiers.hearOf(keys.prefix(
                     region.local.prefix.text().isEmpty()
-                            ? UsedPrefixes.rootOf(keyPrefix)
+                            ? UsedPrefixes.rootOf(keyspace.head)
                             : region.local.prefix.text()));
         }
-        return new Keyspace(keyPrefix, region, keys, parts.scopes, parts.time, enclosing);
+        return keyspace;
     }
 
     private static <K> Keyspace remembered(Map<K, Keyspace> known, K name, Keyspace made) {

@@ -1,5 +1,7 @@
 package io.github.cacheclient.internal.tx;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -9,6 +11,7 @@ import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /**
@@ -53,6 +56,17 @@ public final class ReactiveTransaction implements TransactionSynchronization, Pr
             }
             return known.buffer;
         }
+    }
+
+    /** Returns a subscriber's context without its transaction, or anything through which Spring would find that. */
+    public static Context outside(ContextView subscriber) {
+        String springs = TransactionContext.class.getPackageName();
+        Map<Object, Object> kept = new HashMap<>();
+        subscriber.stream()
+                .filter(entry -> !(entry.getKey() instanceof Class<?> key
+                        && key.getPackageName().equals(springs)))
+                .forEach(entry -> kept.put(entry.getKey(), entry.getValue()));
+        return Context.of(kept);
     }
 
     /** It runs first, so that the application's own after-commit work finds the evictions done. */

@@ -40,7 +40,7 @@ public final class InvalidationFactory {
         Keyspace owner = configured != null && configured.prefix.length() > given.prefix.length()
                 ? configured
                 : given.prefix.isEmpty() ? regions.knownOwner(key.text()) : given;
-        return owner == null ? null : clearOf(owner.prefix).along(filter == null ? List.of() : List.of(filter.drop()));
+        return owner == null ? null : clearOf(owner.head).along(filter == null ? List.of() : List.of(filter.drop()));
     }
 
     public PrefixClear clearOf(String text) {

@@ -1,15 +1,14 @@
 package io.github.cacheclient.internal.tag;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.cacheclient.internal.redis.Keys;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.springframework.data.redis.serializer.RedisSerializer;
 
 class TaggedEntryTest {
@@ -18,7 +17,9 @@ class TaggedEntryTest {
     private static Map<Tag, Long> someTags(SplittableRandom random) {
         Map<Tag, Long> versions = new LinkedHashMap<>();
         for (int tag = random.nextInt(1, 5); tag > 0; tag--) {
-            String text = random.ints(random.nextInt(1, 12), 0, 8).mapToObj(i -> "09:\n!a茶#".substring(i, i + 1)).collect(Collectors.joining());
+            String text = random.ints(random.nextInt(1, 12), 0, 8)
+                    .mapToObj(i -> "09:\n!a茶#".substring(i, i + 1))
+                    .collect(Collectors.joining());
             versions.put(Tag.ofText(KEYS, "", text), random.nextLong());
         }
         return versions;
@@ -45,13 +46,15 @@ class TaggedEntryTest {
         SplittableRandom random = new SplittableRandom(2);
         for (int run = 0; run < 20_000; run++) {
             byte[] whole = TaggedEntry.write(someTags(random), new byte[] {'1'});
-            byte[] damaged = Arrays.copyOf(whole, random.nextBoolean() ? whole.length : random.nextInt(1, whole.length));
+            byte[] damaged =
+                    Arrays.copyOf(whole, random.nextBoolean() ? whole.length : random.nextInt(1, whole.length));
             damaged[random.nextInt(damaged.length)] = (byte) random.nextInt(256);
 
             TaggedEntry entry = TaggedEntry.read(damaged);
 
             assertThat(damaged).endsWith(entry.untagged.length == 0 ? damaged : entry.untagged);
-            assertThat(entry.versions.isEmpty() || entry.untagged.length < damaged.length).isTrue();
+            assertThat(entry.versions.isEmpty() || entry.untagged.length < damaged.length)
+                    .isTrue();
         }
     }
 }
