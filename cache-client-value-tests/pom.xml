@@ -15,7 +15,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- -Dboot.version=2.7.18 runs these tests on the oldest line. -->
+    <!-- After a clean, -Dboot.version=2.7.18 runs these tests on the oldest line. -->
     <boot.version>${boot.newest.version}</boot.version>
     <kotlin.version>2.2.21</kotlin.version>
   </properties>
