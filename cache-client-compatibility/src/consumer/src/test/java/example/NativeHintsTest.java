@@ -25,7 +25,7 @@ class NativeHintsTest {
         String pattern =
                 hints("resource").get(0).at("/resources/includes/0/pattern").asText();
 
-        assertThat(classPath.getResources("classpath*:io/github/cacheclient/**/*.lua"))
+        assertThat(classPath.getResources("classpath*:io/github/cacheclient/lua/**/*.lua"))
                 .isNotEmpty()
                 .allSatisfy(script -> assertThat(script.getURL().toString().replaceFirst(".*!/", ""))
                         .matches(pattern));
