@@ -26,7 +26,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /** Adoption of what Spring's caches have gained since Boot 3.2, and of tenants that live in a thread. */
@@ -96,17 +95,6 @@ class NewerCachesTest {
         assertThat(manager.getCache("shop").get(1L, Shop.class)).isEqualTo(TEA);
         TENANT.set("a");
         assertThat(manager.getCache("shop").get(1L)).isNull();
-    }
-
-    @Test
-    void aMethodThatRanWithoutItsCallersTenantIsNotCachedForThatTenant() {
-        TENANT.set("a");
-
-        Shop loaded =
-                shops.future(1, () -> Mono.just(new Shop("of " + TENANT.get()))).join();
-
-        assertThat(manager.getCache("shop").get(1L, Shop.class)).isIn(null, new Shop("of a"));
-        assertThat(loaded).isNotNull();
     }
 
     @Test

@@ -61,7 +61,7 @@ final class Adoption extends ManagerPostProcessor {
                 : null;
         return madeBy != null
                 && madeBy.startsWith("org.springframework.boot.")
-                && !configuresRedisCaches()
+                && !configuresRedisCaches(beans, environment)
                 && !hasOwnManager();
     }
 
@@ -72,7 +72,7 @@ final class Adoption extends ManagerPostProcessor {
                 .anyMatch(method -> !method.getDeclaringClass().getName().startsWith("org.springframework.cache."));
     }
 
-    boolean configuresRedisCaches() {
+    static boolean configuresRedisCaches(ConfigurableListableBeanFactory beans, Environment environment) {
         Stream<String> customizers = Stream.of("autoconfigure.cache", "cache.autoconfigure")
                 .map(name -> "org.springframework.boot." + name)
                 .flatMap(name ->
@@ -82,10 +82,10 @@ final class Adoption extends ManagerPostProcessor {
                         .bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
                         .isBound()
                 || Stream.concat(Stream.of(RedisCacheConfiguration.class.getName()), customizers)
-                        .anyMatch(this::hasBean);
+                        .anyMatch(type -> hasBean(beans, type));
     }
 
-    private boolean hasBean(String type) {
+    private static boolean hasBean(ConfigurableListableBeanFactory beans, String type) {
         ClassLoader loader = beans.getBeanClassLoader();
         return ClassUtils.isPresent(type, loader)
                 && beans.getBeanNamesForType(ClassUtils.resolveClassName(type, loader), false, false).length > 0;

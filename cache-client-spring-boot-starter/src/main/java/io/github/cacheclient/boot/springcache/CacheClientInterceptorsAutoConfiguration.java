@@ -22,6 +22,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
 
 /**
@@ -37,15 +38,16 @@ import org.springframework.transaction.interceptor.TransactionAttributeSource;
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @ConditionalOnBean(Adoption.class)
 public final class CacheClientInterceptorsAutoConfiguration {
-    private static final String OWN_MANAGER = "cacheClientCacheManager";
+    static final String OWN_MANAGER = "cacheClientCacheManager";
 
     CacheClientInterceptorsAutoConfiguration() {}
 
     /** Boot 4 makes no manager without its cache module, and nothing then reads the settings for one. */
     @Bean(OWN_MANAGER)
     @ConditionalOnMissingBean(CacheManager.class)
-    static RegionCacheManager onlyCacheManager(CacheClient client, Adoption adoption) {
-        if (adoption.configuresRedisCaches()) {
+    static RegionCacheManager onlyCacheManager(
+            CacheClient client, ConfigurableListableBeanFactory beans, Environment environment) {
+        if (Adoption.configuresRedisCaches(beans, environment)) {
             throw new IllegalStateException("The application has spring.cache.redis.*, a RedisCacheConfiguration or"
                     + " cache-client.spring-cache.coexist, but no RedisCacheManager to apply them: add"
                     + " spring-boot-starter-cache, declare that manager, or remove them");
@@ -56,6 +58,7 @@ public final class CacheClientInterceptorsAutoConfiguration {
     /** Beside another manager, this one serves only the annotations and beans that name it. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnBean(CacheManager.class)
+    @ConditionalOnMissingBean(RegionCacheManager.class)
     static class BesideAnotherManager {
         @Bean(name = OWN_MANAGER, autowireCandidate = false)
         static RegionCacheManager namedCacheManager(CacheClient client) {

@@ -1,10 +1,16 @@
 package io.github.cacheclient.boot.springcache;
 
+import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.boot.CacheClientAutoConfiguration;
 import io.github.cacheclient.boot.Flags;
+import java.util.Objects;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.annotation.Bean;
@@ -17,7 +23,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
  * Has the client serve the caches of the application's cache managers, if {@code cache-client.spring-cache.enabled} is
- * true. Boot then makes its cache manager as it always does.
+ * true. Boot makes its cache manager as it did before.
  */
 @AutoConfiguration(
         after = CacheClientAutoConfiguration.class,
@@ -50,7 +56,26 @@ public final class CacheClientSpringCacheAutoConfiguration {
     @Conditional(Enabled.class)
     @ConditionalOnMissingBean(CacheAspectSupport.class)
     @EnableCaching
-    static class Annotations {}
+    static class Annotations {
+        /** The application has not cached before, so Boot must not pick a provider that a library happens to bring. */
+        @Bean(CacheClientInterceptorsAutoConfiguration.OWN_MANAGER)
+        @Conditional(NothingConfigured.class)
+        @ConditionalOnMissingBean({CacheManager.class, CachingConfigurer.class})
+        static RegionCacheManager firstCacheManager(CacheClient client) {
+            return new RegionCacheManager(client.extension());
+        }
+    }
+
+    static final class NothingConfigured implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            Environment environment = context.getEnvironment();
+            return !Binder.get(environment)
+                            .bind("spring.cache", Bindable.mapOf(String.class, String.class))
+                            .isBound()
+                    && !Adoption.configuresRedisCaches(Objects.requireNonNull(context.getBeanFactory()), environment);
+        }
+    }
 
     static final class Enabled implements Condition {
         @Override

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
@@ -203,6 +204,20 @@ class AdoptionTest {
                         return rebuilt.get() && loadedHere.get();
                     });
                 });
+    }
+
+    @Test
+    void aFutureThatRanWithoutItsCallersTenantIsNotCachedForThatTenant() {
+        byTenant().run(context -> {
+            Prices prices = context.getBean(Prices.class);
+            TENANT.set("a");
+            REDIS.freeze(); // The reply then cannot arrive in time for the caller's thread to run the method.
+            CompletableFuture<Price> loaded = prices.findLater(1, () -> new Price("of " + TENANT.get()));
+            REDIS.thaw();
+            loaded.join();
+
+            assertThat(prices.find(1, NEW)).isEqualTo(NEW);
+        });
     }
 
     @Test

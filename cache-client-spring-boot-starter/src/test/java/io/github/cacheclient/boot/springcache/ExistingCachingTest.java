@@ -13,6 +13,7 @@ import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCache;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.cache.config.CacheManagementConfigUtils;
 import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
@@ -68,6 +69,18 @@ class ExistingCachingTest {
                     context.getBean(Greeter.class).greet("ann");
 
                     assertThat(redis.call("GET", "tenant-1::ann")).asString().startsWith("\"hello ann\"");
+                });
+    }
+
+    @Test
+    void bootPicksNoProviderForAnApplicationThatHasNotCachedBefore() {
+        application
+                .withBean(ConcurrentMapCache.class, "a cache that Boot would make a manager for")
+                .withPropertyValues("cache-client.spring-cache.enabled=true")
+                .run(context -> {
+                    context.getBean(Greeter.class).greet("first");
+
+                    assertThat(redis.call("EXISTS", "greeting::first")).isEqualTo(1L);
                 });
     }
 

@@ -2,6 +2,7 @@ package io.github.cacheclient.boot.springcache;
 
 import java.io.Serializable;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -43,6 +44,16 @@ class Prices {
             key = "#id")
     public Price inTwo(long id, Price row) {
         return row;
+    }
+
+    @Cacheable(cacheNames = "stock", key = "#id")
+    public long stock(long id, long row) {
+        return row;
+    }
+
+    @Cacheable(cacheNames = "price", key = "#id")
+    public CompletableFuture<Price> findLater(long id, Supplier<Price> database) {
+        return CompletableFuture.completedFuture(database.get());
     }
 
     @CachePut(cacheNames = "price", key = "#id")

@@ -85,6 +85,8 @@ class RollingSwitchTest {
         one.find(1, OLD);
         one.find(2, OLD);
         one.find(3, null);
+        one.stock(1, 7);
+        assertThat(other.stock(1, 8)).isEqualTo(8);
         one.facts(1, new HashMap<>(Map.of("size", 1)));
         assertThat(other.find(1, NEW)).isEqualTo(NEW);
         assertThat(other.findSync(2, () -> NEW)).isEqualTo(NEW);
