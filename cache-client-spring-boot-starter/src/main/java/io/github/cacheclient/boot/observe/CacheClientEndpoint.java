@@ -53,6 +53,10 @@ final class CacheClientEndpoint {
         report.put("strategy", dashed(settings.strategy()));
         Duration maxStale = settings.maxStale();
         report.put("max-stale", maxStale.equals(RegionSettings.UNLIMITED) ? "unlimited" : maxStale.toString());
+        report.put("stale-if-error", settings.staleIfError().toString());
+        report.put("format", dashed(settings.format()));
+        report.put("tags", settings.tags());
+        report.put("scoped", settings.scoped());
         report.put("load-timeout", settings.loadTimeout().toString());
         report.put("max-concurrent-loads", settings.maxConcurrentLoads());
         report.put("active-loads", region.activeLoads());
@@ -90,7 +94,7 @@ final class CacheClientEndpoint {
         return report;
     }
 
-    private static String dashed(Enum<?> constant) {
+    static String dashed(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -16,9 +16,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 
-/** Provides meters, an observation of each load, health and an endpoint, as far as the class path allows. */
+/** Provides meters, an observation of each load, health and endpoints, as far as the class path allows. */
 @AutoConfiguration(after = CacheClientAutoConfiguration.class)
 @ConditionalOnSingleCandidate(CacheClient.class)
 public final class CacheClientObservabilityAutoConfiguration {
@@ -53,11 +55,21 @@ public final class CacheClientObservabilityAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-    static class Endpoint {
+    static class Endpoints {
         @Bean
         @ConditionalOnAvailableEndpoint
         CacheClientEndpoint cacheClientEndpoint(ClientState state) {
             return new CacheClientEndpoint(state);
+        }
+
+        /** It is never lazy, so that keys are sampled from the start and not from the operator's first request. */
+        @Bean
+        @Lazy(false)
+        @Conditional(AdminAccessIsConfigured.class)
+        @ConditionalOnAvailableEndpoint
+        CacheClientAdminEndpoint cacheClientAdminEndpoint(ClientState state) {
+            state.extension().ifPresent(client -> client.keyTools().startSampling());
+            return new CacheClientAdminEndpoint(state);
         }
     }
 

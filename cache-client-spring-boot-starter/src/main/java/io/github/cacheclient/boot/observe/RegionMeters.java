@@ -56,7 +56,7 @@ final class RegionMeters extends CacheMeterBinder<RegionReport> {
     @Override
     protected void bindImplementationSpecificMetrics(MeterRegistry registry) {
         counter(registry, Count.ABSENCES, "Hits on a cached 'no such row'");
-        counter(registry, Count.STALE_SERVES, "Logically expired values that were served");
+        counter(registry, Count.STALE_SERVES, "Expired values served, during a rebuild or because the loader failed");
         counter(registry, Count.LOAD_FAILURES, "Loader calls that threw");
         counter(registry, Count.WAITS, "Reads that waited for another caller's load");
         counter(registry, Count.FENCED_WRITES, "Loaded values not stored, because the key changed meanwhile");

@@ -1,4 +1,4 @@
-/** Meters, observations, health and the Actuator endpoint, each present only with its library. */
+/** Meters, observations, health and the Actuator endpoints, each present only with its library. */
 @NullMarked
 package io.github.cacheclient.boot.observe;
 

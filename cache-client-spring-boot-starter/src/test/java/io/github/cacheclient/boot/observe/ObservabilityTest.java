@@ -44,7 +44,7 @@ import org.springframework.context.annotation.Configuration;
 class ObservabilityTest {
     private static final String SHOP = "{cache=\"shop\",cache_manager=\"cacheClient\",name=\"shop\",";
 
-    private static ApplicationContextRunner on(RedisServer redis, String prefix) {
+    static ApplicationContextRunner on(RedisServer redis, String prefix) {
         return Applications.on(redis)
                 .withClassLoader(new FilteredClassLoader("org.springframework.boot.health"))
                 .withConfiguration(AutoConfigurations.of(
