@@ -5,6 +5,9 @@ cache-client:
       ttl: 10m
       bloom:
         expected-ids: 100000
+    shop-pages:
+      key-prefix: "sample:shop-pages:"
+      ttl: 10m
     shop-types:
       key-prefix: "sample:shop-types:"
       ttl: 1h
@@ -40,8 +43,10 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, metrics, cacheclient
+        include: health, metrics, prometheus, cacheclient, cacheclientadmin
   endpoint:
+    cacheclientadmin:
+      access: unrestricted # It can evict. The sample listens on loopback only; elsewhere, put it behind a login.
     health:
       show-details: always
   health:

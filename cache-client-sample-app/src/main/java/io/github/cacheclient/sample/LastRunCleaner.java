@@ -19,5 +19,6 @@ class LastRunCleaner implements InitializingBean {
     @Override
     public void afterPropertiesSet() {
         cacheClient.region("sample:shop:", Object.class).clear();
+        cacheClient.region("sample:shop-pages:", Object.class).clear();
     }
 }

@@ -21,6 +21,12 @@ class BadRequestTest {
             GET  | /shops                              | 400 | ids
             GET  | /shops?ids=1,x                      | 400 | ids: expected a whole number
             GET  | /shops?ids=1,,2                     | 400 | ids:
+            GET  | /shop-list?page=0                   | 400 | page:
+            GET  | /shop-list?page=1001                | 400 | page:
+            GET  | /shop-list?page=two                 | 400 | page: expected a whole number
+            GET  | /shop-list?size=0                   | 400 | size:
+            GET  | /shop-list?size=101                 | 400 | size:
+            GET  | /shop-list?typeId=9                 | 400 | typeId: must be one of
             POST | /drills/flood/protected             | 404 | hot-key
             POST | /drills/hot-key/both                | 400 | side: expected one of unprotected, protected
             POST | /drills/hot-key/protected?seconds=0 | 400 | seconds:

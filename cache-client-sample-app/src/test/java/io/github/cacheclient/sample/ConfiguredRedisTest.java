@@ -36,6 +36,8 @@ class ConfiguredRedisTest {
                 .isEqualTo(200);
 
         assertThat(redis.opsForValue().get("cache:shop:1")).isEqualTo("somebody's");
-        assertThat(redis.keys("*")).filteredOn(key -> !key.contains("sample:")).containsExactly("cache:shop:1");
+        assertThat(redis.keys("*"))
+                .filteredOn(key -> !key.startsWith("sample:") && !key.startsWith("cache-client:"))
+                .containsExactly("cache:shop:1");
     }
 }

@@ -55,7 +55,8 @@ final class RunningSample implements AutoCloseable {
                     "spring.data.redis.timeout=10s",
                     "cache-client.redis-timeout=10s",
                     "cache-client.regions.shop.max-concurrent-loads=1",
-                    "cache-client.regions.shop.load-timeout=1s");
+                    "cache-client.regions.shop.load-timeout=1s",
+                    "cache-client.regions.shop-types.local.enabled=true");
         }
         return shared;
     }

@@ -62,6 +62,8 @@ class ShopServiceTest {
 
     @Test
     void theListOfTypesIsLoadedOnce() {
+        APP.bean(CacheClient.class).evict("sample:shop-types:", "all");
+
         long queries = APP.queriesDuring(() -> {
             assertThat(APP.get("/shop-types").json()).hasSize(5);
             assertThat(APP.get("/shop-types").json().findValuesAsString("name")).startsWith("Bakery");

@@ -2,6 +2,8 @@ package io.github.cacheclient.sample.shop;
 
 import io.github.cacheclient.Strategy;
 import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
 import java.net.URI;
@@ -26,6 +28,8 @@ import org.springframework.web.server.ResponseStatusException;
 /** The shop service over HTTP. */
 @RestController
 class ShopController {
+    private static final String NO_SUCH_TYPE = "typeId: must be one of those at /shop-types";
+
     private final ShopService shops;
     private final ShopRepository repository;
 
@@ -46,6 +50,18 @@ class ShopController {
     @GetMapping("/shops")
     Collection<Shop> findAll(@RequestParam @Size(max = 100) List<@NotNull Long> ids) {
         return shops.findAll(ids);
+    }
+
+    /** The limits also bound how many pages of one list a caller can make us cache. */
+    @GetMapping("/shop-list")
+    ShopPage list(
+            @RequestParam @Nullable Long typeId,
+            @RequestParam(defaultValue = "1") @Min(1) @Max(1000) int page,
+            @RequestParam(defaultValue = "20") @Min(1) @Max(100) int size) {
+        if (typeId != null && shops.types().stream().noneMatch(type -> type.id() == typeId)) {
+            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, NO_SUCH_TYPE);
+        }
+        return shops.page(new ShopQuery(typeId, page, size));
     }
 
     @PostMapping("/shops")
@@ -75,7 +91,7 @@ class ShopController {
     /** The foreign key is the one constraint that a valid form can still break. */
     @ExceptionHandler(DataIntegrityViolationException.class)
     ProblemDetail noSuchType() {
-        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, "typeId: must be one of those at /shop-types");
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, NO_SUCH_TYPE);
     }
 
     private static ResponseStatusException noSuchShop(long id) {

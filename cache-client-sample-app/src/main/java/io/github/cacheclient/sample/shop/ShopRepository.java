@@ -38,6 +38,21 @@ class ShopRepository {
                 .collect(toMap(Shop::id, identity()));
     }
 
+    ShopPage page(ShopQuery query) {
+        String list = query.typeId() == null ? "FROM shop" : "FROM shop WHERE type_id = :typeId";
+        List<Shop> shops = select("SELECT * " + list + " ORDER BY average_price, id LIMIT :size OFFSET :skipped")
+                .param("typeId", query.typeId())
+                .param("size", query.size())
+                .param("skipped", (query.page() - 1L) * query.size())
+                .query(Shop.class)
+                .list();
+        long total = select("SELECT COUNT(*) " + list)
+                .param("typeId", query.typeId())
+                .query(Long.class)
+                .single();
+        return new ShopPage(shops, total);
+    }
+
     List<Long> recentlyUpdatedIds(int limit) {
         return select("SELECT id FROM shop ORDER BY updated_at DESC, id LIMIT ?")
                 .param(limit)
@@ -64,14 +79,22 @@ class ShopRepository {
         return Objects.requireNonNull(id.getKey()).longValue();
     }
 
-    /** Returns false if there is no such shop. */
-    boolean update(long id, ShopForm form) {
-        int rows = jdbc.sql("""
+    /** Locks the shop until the transaction ends, and returns its type; null if there is no such shop. */
+    @Nullable
+    Long lockAndGetTypeId(long id) {
+        return select("SELECT type_id FROM shop WHERE id = ? FOR UPDATE")
+                .param(id)
+                .query(Long.class)
+                .optional()
+                .orElse(null);
+    }
+
+    void update(long id, ShopForm form) {
+        jdbc.sql("""
                         UPDATE shop SET name = ?, type_id = ?, address = ?, average_price = ?, updated_at = CURRENT_TIMESTAMP
                         WHERE id = ?""")
                 .params(form.name(), form.typeId(), form.address(), form.averagePrice(), id)
                 .update();
-        return rows == 1;
     }
 
     long queries() {

@@ -20,12 +20,16 @@ class ShopService {
     private final ShopRepository repository;
     private final CacheRegion<Long, Shop> shops;
     private final CacheRegion<String, List<ShopType>> types;
+    private final CacheRegion<ShopQuery, ShopPage> pages;
 
     ShopService(CacheClient cacheClient, ShopRepository repository) {
         this.cacheClient = cacheClient;
         this.repository = repository;
         this.shops = cacheClient.region(SHOP_PREFIX, Shop.class);
         this.types = cacheClient.region("sample:shop-types:", new ParameterizedTypeReference<List<ShopType>>() {});
+        this.pages = cacheClient
+                .<ShopQuery, ShopPage>region("sample:shop-pages:", ShopPage.class)
+                .withTags(query -> List.of(listTag(query.typeId())));
     }
 
     /** Reads by the region's strategy. */
@@ -49,6 +53,10 @@ class ShopService {
         return shops.getAll(ids, repository::findAll).values();
     }
 
+    ShopPage page(ShopQuery query) {
+        return Objects.requireNonNull(pages.get(query, repository::page));
+    }
+
     List<ShopType> types() {
         return Objects.requireNonNull(types.get("all", key -> repository.types()));
     }
@@ -58,16 +66,33 @@ class ShopService {
         long id = repository.insert(form);
         // An insert evicts too: that adds the id to the Bloom filter, and removes a cached "no such row".
         shops.evict(id);
+        evictLists(form.typeId());
         return id;
     }
 
     /** Returns false if there is no such shop. */
     @Transactional
     boolean update(long id, ShopForm form) {
-        boolean found = repository.update(id, form);
-        if (found) {
-            shops.evict(id); // Takes effect after the commit.
+        Long oldTypeId = repository.lockAndGetTypeId(id);
+        if (oldTypeId == null) {
+            return false;
         }
-        return found;
+        repository.update(id, form);
+        shops.evict(id); // Evictions take effect with the commit.
+        evictLists(oldTypeId, form.typeId()); // A shop that changes its type leaves one list and joins another.
+        return true;
+    }
+
+    /** Evicts every page of the lists of these types, and of the list of all types. Other lists stay cached. */
+    private void evictLists(long... typeIds) {
+        cacheClient.evictTag(listTag(null));
+        for (long typeId : typeIds) {
+            cacheClient.evictTag(listTag(typeId));
+        }
+    }
+
+    /** All the pages of a list share one tag, whatever their size, because one write can shift every one of them. */
+    private static String listTag(@Nullable Long typeId) {
+        return typeId == null ? "sample:shops" : "sample:shops-of-type:" + typeId;
     }
 }

@@ -63,7 +63,7 @@ class ErrorAnswers {
         return badRequest(Stream.of("The body must be one JSON object, of at most 16,000 characters"));
     }
 
-    /** Every parameter here is an enum or an id. */
+    /** Every parameter here is an enum or a whole number. */
     private static String expected(@Nullable Class<?> type) {
         if (type == null || !type.isEnum()) {
             return "a whole number";
