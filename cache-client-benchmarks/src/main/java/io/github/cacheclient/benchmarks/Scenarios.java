@@ -17,6 +17,7 @@ import io.github.cacheclient.benchmarks.workload.HalfLoad;
 import io.github.cacheclient.benchmarks.workload.Hits;
 import io.github.cacheclient.benchmarks.workload.Invalidation;
 import io.github.cacheclient.benchmarks.workload.LargeBesideSmall;
+import io.github.cacheclient.benchmarks.workload.ListWrites;
 import io.github.cacheclient.benchmarks.workload.MassExpiry;
 import io.github.cacheclient.benchmarks.workload.Memory;
 import io.github.cacheclient.benchmarks.workload.Misses;
@@ -27,6 +28,7 @@ import io.github.cacheclient.benchmarks.workload.Throughput;
 import io.github.cacheclient.benchmarks.workload.UnknownIds;
 import io.github.cacheclient.benchmarks.workload.Working;
 import io.github.cacheclient.benchmarks.workload.Workload;
+import io.github.cacheclient.benchmarks.workload.WriteLatency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +67,8 @@ final class Scenarios {
         catalogue.values();
         catalogue.callers();
         catalogue.localTier();
+        catalogue.writes();
+        catalogue.tags();
         catalogue.protection();
         catalogue.topologies();
         return List.copyOf(catalogue.all);
@@ -255,6 +259,38 @@ final class Scenarios {
                 new ForeignWrites(),
                 ours(Door.LOCAL),
                 US.as(Role.ASIDE));
+    }
+
+    private void writes() {
+        group = "writes";
+        topology = Topology.DISTANT;
+        add("distant-evict", "One eviction, Redis 1 ms away", new WriteLatency(1, false), US, SPRING);
+        add("distant-commit", "A transaction with an eviction, Redis 1 ms away", new WriteLatency(1, true), US, SPRING);
+        topology = Topology.STANDALONE;
+        for (int instances : List.of(2, 16)) {
+            String where = " in a local region, " + instances + " instances";
+            Entrant[] withAndWithout = {ours(Door.LOCAL), US.as(Role.PEER)};
+            add("local-evict-" + instances, "One eviction" + where, new WriteLatency(instances, false), withAndWithout);
+            add(
+                    "local-commit-" + instances,
+                    "A transaction with an eviction" + where,
+                    new WriteLatency(instances, true),
+                    withAndWithout);
+        }
+    }
+
+    private void tags() {
+        group = "tags";
+        Entrant tagged = ours(Door.TAGGED);
+        add("tagged-hits", "Hits with tags and without, 64 threads", HITS_64, tagged, REGION.as(Role.PEER));
+        add("lists-10", "A write that invalidates 10 lists", new ListWrites(10, 0), tagged, SPRING);
+        add("lists-million", "A write that invalidates a million lists", new ListWrites(1_000_000, 0), tagged);
+        add(
+                "lists-beside-million",
+                "A write that invalidates 10 lists, beside a million other keys",
+                new ListWrites(10, 1_000_000),
+                tagged,
+                SPRING);
     }
 
     private void protection() {

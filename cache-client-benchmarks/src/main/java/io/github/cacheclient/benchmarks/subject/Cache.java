@@ -17,6 +17,11 @@ public interface Cache {
         throw new UnsupportedOperationException("evict");
     }
 
+    /** Invalidates every key under the prefix, as a write does to the lists that may show its row. */
+    default void evictLists() {
+        throw new UnsupportedOperationException("evictLists");
+    }
+
     /** Stores a row before a measurement. Overridden where a miss is slow. */
     default void fill(Long id) {
         get(id);

@@ -17,6 +17,8 @@ import org.springframework.util.Assert;
 
 /** CacheClient as the starter configures it. The only settings are those that turn an opt-in feature on. */
 final class CacheClientSubject implements Subject {
+    private static final String TAG = "shops";
+
     private final ConfigurableApplicationContext context;
     private final CacheClient client;
     private final Table table;
@@ -31,6 +33,10 @@ final class CacheClientSubject implements Subject {
                         "cache-client.regions.shops.key-prefix=" + library.prefix(Door.CACHEABLE, Shape.BEAN),
                         "cache-client.regions.hot.key-prefix=" + library.prefix(Door.LOCAL, Shape.BEAN),
                         "cache-client.regions.hot.local.enabled=true",
+                        "cache-client.regions.tagged.key-prefix=" + library.prefix(Door.TAGGED, Shape.BEAN),
+                        "cache-client.regions.tagged.tags=" + TAG,
+                        "cache-client.regions.lists.key-prefix=" + library.prefix(Door.TAGGED, Shape.BYTES_50),
+                        "cache-client.regions.lists.tags=" + TAG,
                         "cache-client.regions.known.key-prefix=" + library.prefix(Door.FILTERED, Shape.BEAN),
                         "cache-client.regions.known.bloom.expected-ids=1000000")
                 .run();
@@ -66,6 +72,11 @@ final class CacheClientSubject implements Subject {
             @Override
             public void evict(Long id) {
                 client.evict(prefix, id);
+            }
+
+            @Override
+            public void evictLists() {
+                client.evictTag(TAG);
             }
 
             @Override

@@ -12,7 +12,9 @@ public enum Door {
     LOCAL,
     LOCAL_REGION,
     CACHEABLE,
-    CACHEABLE_SYNC;
+    CACHEABLE_SYNC,
+    /** A region that has a tag in its settings, and so one of its own too. */
+    TAGGED;
 
     public boolean isLocal() {
         return this == LOCAL || this == LOCAL_REGION;

@@ -74,6 +74,12 @@ final class SpringSubject implements Subject {
                 cache.evict(id);
             }
 
+            /** This is what {@code allEntries = true} calls. */
+            @Override
+            public void evictLists() {
+                cache.clear();
+            }
+
             @Override
             public void fill(Long id) {
                 cache.put(id, table.apply(id));
