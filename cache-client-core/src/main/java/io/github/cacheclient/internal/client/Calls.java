@@ -65,33 +65,33 @@ record Calls<ID, V>(
 
     @Nullable
     V get(ID id, Function<ID, @Nullable V> loader) {
-        ReadPath reads = client.reads();
-        Keyspace keyspace = policy.keyspace();
+        client.requireOpen();
         String keyScope = keyScope();
         TransactionBuffer transaction = client.transactions.current();
-        Supplier<@Nullable V> copies = keyspace.region.local == null
-                ? null
-                : LocalHits.find(keyspace, policy.format(), keyScope, id, policy.tagsOf(keyScope, id), transaction);
-        if (copies != null) {
-            return copies.get();
-        }
+        Supplier<@Nullable V> copies = localCopies(keyScope, id, transaction);
+        return copies != null ? copies.get() : read(keyScope, transaction, id, loader);
+    }
+
+    /** Answers a single blocking read that the local tier has missed. */
+    @Nullable
+    V read(String keyScope, @Nullable TransactionBuffer transaction, ID id, Function<ID, @Nullable V> loader) {
         CallScope scope = new CallScope(keyScope, transaction, RunningLoad.current(), CallScope.Caller.BLOCKING);
         Loader<ID, V> blocking = Loader.ofOne(Loader.Kind.BLOCKING, loader);
-        return BlockingDriver.run(reads.begin(policy, purpose, scope, blocking, Collections.singletonList(id)))
+        return BlockingDriver.run(client.reads().begin(policy, purpose, scope, blocking, Collections.singletonList(id)))
                 .value(ifNotCached);
+    }
+
+    private @Nullable Supplier<@Nullable V> localCopies(
+            String keyScope, ID id, @Nullable TransactionBuffer transaction) {
+        Keyspace keyspace = policy.keyspace();
+        return keyspace.region.local == null
+                ? null
+                : LocalHits.find(keyspace, policy.format(), keyScope, id, policy.tagsOf(keyScope, id), transaction);
     }
 
     CompletableFuture<@Nullable V> getAsync(CallScope scope, ID id, Loader<ID, V> loader) {
         ReadPath reads = client.reads();
-        Supplier<@Nullable V> copies = policy.keyspace().region.local == null
-                ? null
-                : LocalHits.find(
-                        policy.keyspace(),
-                        policy.format(),
-                        scope.keyScope(),
-                        id,
-                        policy.tagsOf(scope.keyScope(), id),
-                        scope.transaction());
+        Supplier<@Nullable V> copies = localCopies(scope.keyScope(), id, scope.transaction());
         return copies != null
                 ? CompletableFuture.completedFuture(copies.get())
                 : start(
