@@ -49,7 +49,8 @@ class TemplateConnectionTest {
 
         @Override
         public Object execute(String command, byte[]... args) {
-            getNativeConnection().getClient().sendCommand(Protocol.Command.valueOf(command), args);
+            // The cast is for Spring Data Redis 4.2, where the declared type is no longer Jedis.
+            Jedis.class.cast(getNativeConnection()).getClient().sendCommand(Protocol.Command.valueOf(command), args);
             throw new OutOfMemoryError("for the test");
         }
     }
