@@ -36,10 +36,6 @@ final class Bitmap {
         return shapeText + field(server, 40);
     }
 
-    String newHeader(String server) {
-        return newHeader(server, System.currentTimeMillis());
-    }
-
     String newHeader(String server, long builtAtMillis) {
         return trustedOn(server)
                 + String.format(Locale.ROOT, "%016d", builtAtMillis)
