@@ -2,9 +2,11 @@ package io.github.cacheclient.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.RegionSettings;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +15,9 @@ import java.util.concurrent.locks.LockSupport;
 /** An application in a JVM of its own, which a {@link ChildJvm} runs. It obeys one word a line, and answers each. */
 final class ChildApp {
     static final String ANSWER = "answer: ";
+
+    /** The system property that replaces the default codec, which would take most of the time of a flood. */
+    static final String COPY_TEXT = "child.copy-text";
 
     private static volatile Object ballast;
 
@@ -24,7 +29,8 @@ final class ChildApp {
         App app = new App(
                 factory,
                 FaultTest.with(
-                        builder -> builder.redisTimeout(Duration.ofMillis(Long.parseLong(arguments[1]))),
+                        builder -> (Boolean.getBoolean(COPY_TEXT) ? builder.codec(new CopyingCodec()) : builder)
+                                .redisTimeout(Duration.ofMillis(Long.parseLong(arguments[1]))),
                         RegionSettings.defaults().withLocalTier(1 << 20)));
         CheckingReaders readers = null;
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -115,5 +121,24 @@ final class ChildApp {
                 .map(Thread::getName)
                 .filter(name -> !name.startsWith("ForkJoinPool.commonPool"))
                 .toList();
+    }
+
+    /** Stores a string as its own bytes. */
+    private static final class CopyingCodec implements CacheCodec {
+        @Override
+        public <V> Binding<V> bind(Type type) {
+            return new Binding<>() {
+                @Override
+                public byte[] encode(V value) {
+                    return ((String) value).getBytes(UTF_8);
+                }
+
+                @Override
+                @SuppressWarnings("unchecked")
+                public V decode(byte[] text, int offset, int length) {
+                    return (V) new String(text, offset, length, UTF_8);
+                }
+            };
+        }
     }
 }

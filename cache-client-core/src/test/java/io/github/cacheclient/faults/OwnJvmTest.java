@@ -32,7 +32,8 @@ class OwnJvmTest extends FaultTest {
 
     @Test
     void keepsMemoryFlatThroughALongOutageThenStopsLeavingNoThread() throws Exception {
-        ChildJvm child = own(new ChildJvm(redis.port(), 300, "-Xmx192m", "-XX:+ExitOnOutOfMemoryError"));
+        ChildJvm child = own(new ChildJvm(
+                redis.port(), 300, "-Xmx192m", "-XX:+ExitOnOutOfMemoryError", "-D" + ChildApp.COPY_TEXT + "=true"));
         child.order("cache", "cached");
 
         redis.freeze();

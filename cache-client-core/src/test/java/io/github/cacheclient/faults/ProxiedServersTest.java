@@ -10,8 +10,7 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;
 import io.github.cacheclient.testkit.Twemproxy;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.protocol.ProtocolVersion;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** Several servers, or several slots, behind one host name. */
 class ProxiedServersTest extends FaultTest {
@@ -35,27 +35,34 @@ class ProxiedServersTest extends FaultTest {
         assumeTrue(Twemproxy.isInstalled() || System.getenv("CI") != null, "nutcracker is not installed");
         List<RedisServer> shards = List.of(own(RedisServer.start()), own(RedisServer.start()));
         Twemproxy proxy = own(new Twemproxy(shards));
-        ClientOptions withoutHello =
-                ClientOptions.builder().protocolVersion(ProtocolVersion.RESP2).build();
-        RedisConnectionFactory factory = driver == Driver.JEDIS
-                ? driver.factory(at(proxy.port()))
-                : Driver.lettuce(at(proxy.port()), Driver.lettuceSettings().clientOptions(withoutHello));
+        RedisConnectionFactory factory = TwemproxyFactories.of(driver, proxy.port());
+        assertThat(new StringRedisTemplate(factory).hasKey("the application's own"))
+                .isFalse();
         // The local tier must find that it has no tracking without asking, since the proxy would hang up.
         App app = app(
                 factory,
-                with(builder -> builder.interop(interop).useTemplate(useTemplate), MainJob.FILTERED.withLocalTier()));
-        eventually()
-                .until(() -> !app.status().outage() && !app.status().problems().isEmpty());
+                with(
+                        builder -> builder.interop(interop)
+                                .useTemplate(useTemplate)
+                                .lease(Duration.ofMinutes(1)),
+                        MainJob.FILTERED.withLocalTier()));
+        app.awaitUsing(
+                key -> shards.stream()
+                        .filter(shard -> shard.call("GET", key) != null)
+                        .findAny()
+                        .orElse(shards.get(0)),
+                "");
 
         MainJob.run(app);
 
         assertThat(shards)
                 .allSatisfy(shard ->
                         assertThat((List<?>) shard.call("KEYS", "shop:*")).isNotEmpty());
-        assertThat(app.status().problems()).singleElement().asString().contains("SCAN", "clear fails");
+        assertThat(app.status().problems()).isEmpty();
         assertThatThrownBy(app.texts::clear)
                 .isInstanceOf(CacheClientException.class)
                 .hasMessageContaining("SCAN");
+        assertThat(app.status().problems()).singleElement().asString().contains("SCAN", "clear fails");
         assertThat(app.status().pendingClears()).isZero();
         assertThat(app.client.region(App.PREFIX, Shop.class).get(1, id -> null)).isEqualTo(new Shop("second"));
     }

@@ -48,6 +48,7 @@ class RefusalsTest extends FaultTest {
                 driver,
                 server,
                 with(builder -> builder.interop(!tracks).useTemplate(useTemplate), MainJob.FILTERED.withLocalTier()));
+        eventually().until(() -> app.texts.rebuildFilter(MainJob.IDS::stream));
 
         MainJob.run(app);
         assertThat(app.texts.clear()).isEqualTo(42);
@@ -102,6 +103,21 @@ class RefusalsTest extends FaultTest {
         deny("+scan");
         assertThat(app.texts.clear()).isOne();
         assertThat(app.status().problems()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void withoutScanIsHealthyUntilAClearAndAgainOnceItIsAllowed(Driver driver) {
+        deny("-scan");
+        App app = app(driver, at(redis.port()), PATIENT);
+        app.cache(1, "cached");
+        assertThat(app.status().problems()).isEmpty();
+
+        assertThatThrownBy(app.texts::clear).isInstanceOf(CacheClientException.class);
+        assertThat(app.status().problems()).singleElement().asString().contains("SCAN");
+
+        deny("+scan");
+        eventually().until(() -> app.status().problems().isEmpty());
     }
 
     @ParameterizedTest

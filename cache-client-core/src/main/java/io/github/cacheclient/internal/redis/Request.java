@@ -74,7 +74,7 @@ public final class Request {
         return shareable ? 0 : uploadNanos(weight);
     }
 
-    public static long uploadNanos(int bytes) {
+    public static long uploadNanos(long bytes) {
         return bytes * NANOS_PER_BYTE;
     }
 

@@ -9,6 +9,8 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 
@@ -40,7 +42,7 @@ public final class Script {
 
     private static final Pattern KEY = Pattern.compile("KEYS\\[(\\d+)]");
 
-    /** The scripts of {@link #calling}, of which there is one for each form of a command that the client uses. */
+    /** The scripts that run one command, of which there is one for each form of a command that the client uses. */
     private static final Map<String, Script> CALLS = new ConcurrentHashMap<>();
 
     public final int keyCount;
@@ -81,6 +83,16 @@ public final class Script {
         }
         return CALLS.computeIfAbsent(
                 call + ")", source -> new Script(command, keyCount, ReplyShape.of(command), source));
+    }
+
+    /** The script that runs MGET on its keys. Lua takes no more than about 250 arguments in a call. */
+    public static Script readingAll(int keyCount) {
+        String keys = IntStream.rangeClosed(1, keyCount)
+                .mapToObj(key -> ", KEYS[" + key + "]")
+                .collect(Collectors.joining());
+        return CALLS.computeIfAbsent(
+                "return redis.call('MGET'" + keys + ")",
+                source -> new Script("MGET", keyCount, ReplyShape.LIST, source));
     }
 
     /** The same script with one more key in front of its own, which only decides where it runs. */

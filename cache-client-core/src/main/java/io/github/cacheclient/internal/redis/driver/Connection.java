@@ -21,6 +21,11 @@ public interface Connection {
     /** How many sends may usefully be unanswered at once. */
     int depth();
 
+    /** Whether each send may take another socket, so that one's replies say nothing of another's. */
+    default boolean isPooled() {
+        return false;
+    }
+
     boolean isOpen();
 
     /**

@@ -38,5 +38,8 @@ public interface Driver {
     /** Lets connections be opened while the connection factory is stopped, for as long as {@code needed} says. */
     default void stayConnectedWhile(BooleanSupplier needed) {}
 
+    /** Makes connections available until {@link #close}, even if the connection factory has been stopped. */
+    default void prepareToClose() {}
+
     void close();
 }

@@ -46,6 +46,13 @@ final class FactoryDriver implements Driver {
     /** When the target was last seen running; null if never, as with one that the application starts late. */
     private @Nullable Long lastRunning;
 
+    /** Whether the last driver chosen borrows the factory's connections. */
+    private boolean borrows;
+
+    /** The factory that was started again for the last evictions, and must be left stopped. */
+    private @Nullable Lifecycle restarted;
+
+    private boolean closing;
     private boolean closed;
 
     FactoryDriver(RedisConnectionFactory factory, boolean useTemplate, Keys keys, Duration connectTimeout) {
@@ -54,7 +61,12 @@ final class FactoryDriver implements Driver {
         this.keys = keys;
         this.connectTimeout = connectTimeout;
         this.target = currentTarget();
-        this.driver = choose(target);
+        open();
+    }
+
+    private void open() {
+        driver = choose(target);
+        borrows = driver instanceof TemplateDriver;
     }
 
     private RedisConnectionFactory currentTarget() {
@@ -104,11 +116,11 @@ final class FactoryDriver implements Driver {
             target = current;
             lastRunning = null;
         }
-        if (isStopped() && !needed.getAsBoolean()) {
+        if (isStopped() && !closing && !needed.getAsBoolean()) {
             disconnect("the connection factory is stopped");
         } else if (driver == null) {
             try {
-                driver = choose(target);
+                open();
             } catch (IllegalArgumentException refused) {
                 whyNoDriver = String.valueOf(refused.getMessage());
             }
@@ -169,9 +181,28 @@ final class FactoryDriver implements Driver {
         this.needed = needed;
     }
 
+    /** A shutdown stops the factory before it destroys beans, and a stopped factory lends no connection. */
+    @Override
+    public synchronized void prepareToClose() {
+        closing = true;
+        if (borrows && lastRunning != null && target instanceof Lifecycle lifecycle && !lifecycle.isRunning()) {
+            restarted = lifecycle;
+            try {
+                lifecycle.start();
+            } catch (RuntimeException e) {
+                log.warn(
+                        "The connection factory could not be started for the last evictions ({}).",
+                        RedisFailure.of(e).reason());
+            }
+        }
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
         disconnect("the client has been closed");
+        if (restarted != null) {
+            restarted.stop();
+        }
     }
 }

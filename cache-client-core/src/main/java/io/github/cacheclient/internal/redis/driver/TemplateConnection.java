@@ -6,6 +6,7 @@ import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -27,8 +28,8 @@ import org.springframework.data.redis.connection.ReturnType;
  * Runs calls on worker threads, on connections borrowed from the factory. So a caller waits only for our timeout, and
  * its transaction never captures a command.
  *
- * <p>Jedis outside a Cluster takes any command as it is. With other drivers, what a read or an eviction needs goes
- * through Spring's typed methods, and the rest through a script, which every driver routes by its key.
+ * <p>Jedis outside a Cluster takes any command as it is. With other drivers, the commonest commands go through
+ * Spring's typed methods, and the rest through a script, which every driver sends to the master of its key.
  */
 final class TemplateConnection implements Connection {
     /** Half of the default Jedis pool, which the application shares. */
@@ -37,6 +38,8 @@ final class TemplateConnection implements Connection {
     /** So many keys miss a shard with a fifth of the keys once in a million times. */
     private static final int SHARD_PROBES = 64;
 
+    private static final int KEYS_PER_SCRIPT = 200;
+    private static final String SPRINGS_DRIVERS = "org.springframework.data.redis.connection.";
     private static final long HEAP_PAUSE_NANOS = 10_000_000;
 
     private final RedisConnectionFactory factory;
@@ -97,11 +100,14 @@ final class TemplateConnection implements Connection {
         call.done().accept(reply, null);
     }
 
-    /** Jedis would lend a connection with half a reply unread to its next user, who may be the application. */
+    /**
+     * An older Jedis would lend a connection with half a reply unread to its next user, who may be the application. The
+     * newest, whose native connection is a whole pool, sees to this itself.
+     */
     private static void keepOutOfThePool(RedisConnection connection) {
         while (true) {
             try {
-                if (isPlainJedis(connection)) {
+                if (connection.getNativeConnection().getClass().getSimpleName().equals("Jedis")) {
                     Object socket = PropertyAccessorFactory.forBeanPropertyAccess(connection.getNativeConnection())
                             .getPropertyValue("client");
                     new DirectFieldAccessor(Objects.requireNonNull(socket)).setPropertyValue("broken", true);
@@ -126,12 +132,36 @@ final class TemplateConnection implements Connection {
             return connection.execute(request.command, args);
         }
         return switch (request.command) {
-            case Request.GET -> connection.stringCommands().get(args[0]);
-            case "MGET" -> connection.stringCommands().mGet(args);
+            case Request.GET ->
+                mayReadReplicas(connection)
+                        ? eval(connection, request)
+                        : connection.stringCommands().get(args[0]);
+            case "MGET" ->
+                mayReadReplicas(connection) && !isSharded(connection, keyOnThisNode.get())
+                        ? readByScript(connection, args)
+                        : connection.stringCommands().mGet(args);
             case "STRLEN" -> connection.stringCommands().strLen(args[0]);
             case "DEL" -> connection.keyCommands().del(args);
             default -> eval(connection, request.key != null ? request : toThisNode(connection, request));
         };
+    }
+
+    /**
+     * Redisson reads from replicas by default, and they can hold an evicted value. It runs scripts on the master. Jedis
+     * reads only masters, and a Lettuce factory that does not is refused.
+     */
+    private static boolean mayReadReplicas(RedisConnection connection) {
+        String name = connection.getClass().getName();
+        return !name.startsWith(SPRINGS_DRIVERS + "jedis.") && !name.startsWith(SPRINGS_DRIVERS + "lettuce.");
+    }
+
+    private static List<@Nullable Object> readByScript(RedisConnection connection, byte[][] keys) {
+        List<@Nullable Object> values = new ArrayList<>(keys.length);
+        for (int from = 0; from < keys.length; from += KEYS_PER_SCRIPT) {
+            Object[] some = Arrays.copyOfRange(keys, from, Math.min(keys.length, from + KEYS_PER_SCRIPT));
+            values.addAll(Replies.list(eval(connection, Request.of(Script.readingAll(some.length), some))));
+        }
+        return values;
     }
 
     /** A script reaches one shard of a proxy, whose answer to INFO or SCAN must not pass for that of the whole. */
@@ -222,6 +252,11 @@ final class TemplateConnection implements Connection {
     @Override
     public int depth() {
         return DEPTH;
+    }
+
+    @Override
+    public boolean isPooled() {
+        return true;
     }
 
     @Override

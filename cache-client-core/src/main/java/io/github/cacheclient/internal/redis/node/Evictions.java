@@ -136,6 +136,7 @@ public final class Evictions {
      */
     public void requireScan(Key prefix) {
         for (Node node : router.nodes()) {
+            node.refusals.noteScanNeeded();
             RedisFailure refusal = node.refusals.ofScan();
             if (refusal != null) {
                 throw new CacheClientException(

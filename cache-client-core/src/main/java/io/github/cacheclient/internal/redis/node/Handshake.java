@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects to a node, and finds out what answers there. It blocks, and is used once. */
 final class Handshake {
+    static final Request SCAN_PROBE = Request.of("SCAN", 0, "COUNT", 1, "TYPE", "string");
+
     /** The id of the server process; empty if it is withheld. */
     String runId = "";
 
@@ -84,8 +86,7 @@ final class Handshake {
     }
 
     private Heartbeat checkScan(Wire to) {
-        RedisFailure failure =
-                ask(to, Request.of("SCAN", 0, "COUNT", 1, "TYPE", "string")).failure();
+        RedisFailure failure = ask(to, SCAN_PROBE).failure();
         scanRefusal = failure != null && failure.deniesCommand() ? failure : null;
         return heartbeat(to);
     }

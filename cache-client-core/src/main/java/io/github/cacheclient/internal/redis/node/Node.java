@@ -173,6 +173,17 @@ final class Node {
         }
         heartbeat = sendHeartbeat(wire, !runId.isEmpty());
         shardIds.refresh();
+        if (refusals.ofScan() != null && !proxied) {
+            askForScanAgain(wire);
+        }
+    }
+
+    /** An operator who allows the command must not have to restart the application. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A refusal changes nothing.
+    private void askForScanAgain(Wire wire) {
+        PendingReply scan = new PendingReply(Handshake.SCAN_PROBE);
+        scan.thenRun(() -> refusals.noteScan(null));
+        pipeline.sendAhead(wire, List.of(scan));
     }
 
     Heartbeat sendHeartbeat(Wire wire, boolean withInfo) {
@@ -302,6 +313,12 @@ final class Node {
 
     boolean isUp() {
         return pipeline.wire() != null;
+    }
+
+    /** Unlike {@link #isUp}, this is false for a broken connection that the next tick will replace. */
+    boolean hasOpenConnection() {
+        Wire wire = pipeline.wire();
+        return wire != null && wire.isOpen();
     }
 
     boolean isDown() {

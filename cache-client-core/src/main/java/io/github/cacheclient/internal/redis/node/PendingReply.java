@@ -25,11 +25,8 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
     @Nullable
     Long excusedAt;
 
-    /** The wire that took it, and the number of its round there; null while it is queued. */
-    @Nullable
-    Wire wire;
-
-    long round;
+    /** The round that took it; null while it is queued. */
+    Pipeline.@Nullable Round round;
 
     /** Whether it may go out in an MGET with others. */
     boolean mergeable;
@@ -74,7 +71,7 @@ public final class PendingReply extends CompletableFuture<@Nullable Object> {
 
     /** Says whether the request has yet to leave, so that its reply will be as fresh as that of one made now. */
     public boolean isUnsent() {
-        return wire == null && !isDone() && (heldBackBy == null || !heldBackBy.holds(key()));
+        return round == null && !isDone() && (heldBackBy == null || !heldBackBy.holds(key()));
     }
 
     public Key key() {

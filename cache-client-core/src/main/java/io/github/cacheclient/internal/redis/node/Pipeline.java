@@ -65,7 +65,7 @@ final class Pipeline {
     }
 
     void add(PendingReply reply) {
-        reply.wire = null;
+        reply.round = null;
         (reply.request.weight < LARGE_BYTES ? small : large).add(reply);
     }
 
@@ -130,18 +130,32 @@ final class Pipeline {
     }
 
     /** The calls of one flush. */
-    private final class Round {
+    final class Round {
         final Wire wire;
         final BiConsumer<PendingReply, RedisFailure> onFailure;
         final List<Connection.Call> calls = new ArrayList<>();
         final AtomicInteger unanswered = new AtomicInteger();
         final long sentAt = System.nanoTime();
+        final long number;
+        volatile long lastAnswer = sentAt;
         boolean hasLarge;
         long uploadNanos;
 
         Round(Wire wire, BiConsumer<PendingReply, RedisFailure> onFailure) {
             this.wire = wire;
             this.onFailure = onFailure;
+            this.number = wire.nextRound();
+        }
+
+        /** Whether any bytes that arrive are this round's. */
+        boolean isReceiving() {
+            return wire.isReceiving(number);
+        }
+
+        /** Whether it has a pooled socket to itself, which has been silent for {@code nanos} and so may be dead. */
+        boolean isStuck(long now, long nanos) {
+            return wire.connection.isPooled()
+                    && now - lastAnswer - Math.max(uploadNanos, wire.unseenTransferNanos()) >= nanos;
         }
 
         /** Takes waiting requests up to the round's size, and says whether there were any. */
@@ -150,11 +164,9 @@ final class Pipeline {
             int readBytes = 0;
             int bytes = 0;
             int callLimit = calls.size() + ROUND_CALLS;
-            long number = wire.nextRound();
             for (PendingReply reply;
                     bytes < ROUND_BYTES && calls.size() < callLimit && (reply = queue.poll()) != null; ) {
-                reply.round = number;
-                reply.wire = wire;
+                reply.round = this;
                 if (reply.isDone()) {
                     continue;
                 }
@@ -182,6 +194,7 @@ final class Pipeline {
             calls.add(new Connection.Call(
                     anchor == null ? request : request.routedBy(anchor), reply.asking, (value, failure) -> {
                         try {
+                            wire.noteTransfer(request, value);
                             RedisFailure outcome = answered(
                                     failure,
                                     failure != null || request.replyShape().fits(value));
@@ -205,8 +218,10 @@ final class Pipeline {
             for (int i = 0; i < keys.length; i++) {
                 keys[i] = reads.get(i).request.args[0];
             }
-            calls.add(new Connection.Call(Request.of("MGET", keys), false, (values, failure) -> {
+            Request merged = Request.of("MGET", keys);
+            calls.add(new Connection.Call(merged, false, (values, failure) -> {
                 try {
+                    wire.noteTransfer(merged, values);
                     finishMerged(reads, values instanceof List<?> list ? list : List.of(), failure);
                 } catch (Throwable cutShort) {
                     wire.fault = Wire.ERROR;
@@ -247,7 +262,10 @@ final class Pipeline {
             if (!calls.isEmpty()) {
                 unanswered.set(calls.size());
                 wire.roundSent(sentAt, hasLarge, uploadNanos);
-                wire.connection.send(calls);
+                // A reply may be kept for long, and must not hold the others of its round in memory.
+                List<Connection.Call> leaving = List.copyOf(calls);
+                calls.clear();
+                wire.connection.send(leaving);
             }
         }
 
@@ -261,7 +279,9 @@ final class Pipeline {
                 return RedisFailure.unanswered(fault);
             }
             if (failure == null || !failure.outcomeUnknown()) {
-                lastReply = System.nanoTime();
+                long now = System.nanoTime();
+                lastAnswer = now;
+                lastReply = now;
             }
             if (unanswered.decrementAndGet() == 0) {
                 wire.roundAnswered(sentAt, hasLarge);

@@ -27,6 +27,7 @@ final class PrefixScanner {
 
     /** Clears the masters of {@code slots}, leaves in it those that could not be cleared, and counts the keys removed. */
     long clear(PrefixClear clear, BitSet slots) {
+        router.nodes().forEach(node -> node.refusals.noteScanNeeded());
         Node[] owners = router.owners();
         Map<Node, BitSet> shares = new HashMap<>();
         slots.stream().filter(slot -> owners.length > 0).forEach(slot -> {

@@ -52,7 +52,6 @@ public final class Redis {
     private final TimedWrites writes;
     private final MasterReports reports;
     private final LocalTierKeys localTierKeys;
-    private volatile boolean closing;
 
     /** Connects, or finds that it cannot, within a few seconds. A disabled client has no {@code factory}. */
     public Redis(
@@ -88,7 +87,7 @@ public final class Redis {
                 this::reports));
         this.evictions = new Evictions(router, threads);
         this.reports = new MasterReports(router, evictions, threads, listener, connectTimeout);
-        driver.stayConnectedWhile(() -> closing || !evictions.isDrained());
+        driver.stayConnectedWhile(() -> !evictions.isDrained());
         this.writes = new TimedWrites(router, evictions, this::send, timeout);
         // These are separate tasks, so that one which throws holds up no other.
         threads.every(Duration.ZERO, () -> replies.tick(System.nanoTime()));
@@ -264,8 +263,8 @@ public final class Redis {
 
     /** Connects again if the connection factory has been stopped, as it is before beans are destroyed. */
     public void prepareToClose() {
-        closing = true;
-        waitUntil(() -> router.nodes().stream().allMatch(Node::isUp), FAREWELL);
+        driver.prepareToClose();
+        waitUntil(() -> router.nodes().stream().allMatch(Node::hasOpenConnection), FAREWELL);
     }
 
     public void close() {

@@ -27,6 +27,7 @@ final class Refusals {
     private final LoggedCondition others;
     private volatile @Nullable RedisFailure scanRefusal;
     private volatile @Nullable Key substitute;
+    private volatile boolean scanNeeded;
     private volatile boolean readOnly;
     private volatile long lastRefusedDelete = System.nanoTime() - OVER_NANOS;
     private volatile long lastOther;
@@ -126,6 +127,11 @@ final class Refusals {
         }
     }
 
+    /** Notes that the application clears. Until then a missing SCAN costs nothing, so it is only logged. */
+    void noteScanNeeded() {
+        scanNeeded = true;
+    }
+
     /** Notes whether the server's id was known when a filter needed it. Nothing else misses it. */
     void noteServerId(boolean known) {
         if (known && info.holds()) {
@@ -193,6 +199,7 @@ final class Refusals {
 
     Stream<String> reports() {
         return Stream.of(deletes, scripts, ownKeys, scan, info, clock, others)
+                .filter(condition -> condition != scan || scanNeeded)
                 .map(LoggedCondition::report)
                 .filter(Objects::nonNull);
     }

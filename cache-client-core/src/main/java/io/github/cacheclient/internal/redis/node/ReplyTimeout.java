@@ -9,8 +9,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * Fails each reply that is overdue, so that nobody who waits for one needs a timeout of their own.
  *
  * <p>A reply is overdue when its node has been silent for the timeout. While replies to earlier requests keep coming,
- * it gets up to ten times that, and while its own is arriving, up to 120 times. A request that times out while it is still queued is dropped unsent, or a slow
- * connection would fall ever further behind.
+ * it gets up to ten times that, and while its own is arriving, up to 120 times. Replies on the other sockets of a pool
+ * earn it nothing. A request that times out while it is still queued is dropped unsent, or a slow connection would fall
+ * ever further behind.
  */
 final class ReplyTimeout {
     private static final int BUSY_TIMEOUTS = 10;
@@ -51,8 +52,8 @@ final class ReplyTimeout {
 
     /** Fails the reply if it is overdue, and says whether it was. */
     private boolean expire(PendingReply reply, long now, boolean paused) {
-        Wire wire = reply.wire;
-        String fault = wire == null ? null : wire.fault;
+        Pipeline.Round round = reply.round;
+        String fault = round == null ? null : round.wire.fault;
         if (fault != null) {
             reply.completeExceptionally(RedisFailure.unanswered(fault));
             return true;
@@ -66,8 +67,9 @@ final class ReplyTimeout {
             return false;
         }
         Node node = reply.node;
-        int timeouts = wire != null && wire.isReceiving(reply.round) ? ARRIVING_TIMEOUTS : BUSY_TIMEOUTS;
-        if (node != null && node.pipeline.hasProgressed(now, timeout) && age / timeouts < timeout) {
+        int timeouts = round != null && round.isReceiving() ? ARRIVING_TIMEOUTS : BUSY_TIMEOUTS;
+        boolean stuck = round != null && round.isStuck(now, timeout);
+        if (!stuck && node != null && node.pipeline.hasProgressed(now, timeout) && age / timeouts < timeout) {
             return false;
         }
         reply.completeExceptionally(timedOut);

@@ -1,6 +1,8 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.driver.Connection;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,8 +38,8 @@ final class Wire {
     /** 1 while a thread makes up a round. It is released by a plain write, which cannot fail. */
     volatile int sending;
 
-    /** Whether the driver has told of arriving bytes. One with a pool does not, and answers out of order. */
-    private boolean tellsOfProgress;
+    /** The most bytes that one request or reply has had. It is kept only for a pool, which cannot tell of bytes arriving. */
+    private final AtomicLong largestTransfer = new AtomicLong();
 
     /** Whether the bytes of one round have been moving for a long time. */
     private volatile boolean inLongTransfer;
@@ -123,7 +125,6 @@ final class Wire {
     }
 
     void noteProgress(long now) {
-        tellsOfProgress = true;
         boolean isLong = now - lastAnswer > LONG_TRANSFER_NANOS && now - busySince > LONG_TRANSFER_NANOS;
         if (isLong != inLongTransfer) {
             inLongTransfer = isLong;
@@ -148,7 +149,27 @@ final class Wire {
 
     /** Whether no earlier round is unanswered, so that any bytes which arrive are this one's. */
     boolean isReceiving(long round) {
-        return tellsOfProgress && round <= answeredRounds.get();
+        return !connection.isPooled() && round <= answeredRounds.get();
+    }
+
+    /** Notes the size of an answered request and its reply, since a later read may bring as much. */
+    void noteTransfer(Request request, @Nullable Object reply) {
+        if (connection.isPooled()) {
+            largestTransfer.accumulateAndGet(
+                    Math.max(request.shareable ? 0 : request.weight, sizeOf(reply)), Math::max);
+        }
+    }
+
+    private static long sizeOf(@Nullable Object reply) {
+        if (reply instanceof List<?> parts) {
+            return parts.stream().mapToLong(Wire::sizeOf).sum();
+        }
+        return reply instanceof byte[] bytes ? bytes.length : 0;
+    }
+
+    /** How long a pooled socket may seem silent while a reply is in fact arriving on it. */
+    long unseenTransferNanos() {
+        return Request.uploadNanos(largestTransfer.get());
     }
 
     /** Whether it has been seen to answer within a quarter of a millisecond. */
