@@ -16,6 +16,7 @@
     <module>cache-client-core</module>
     <module>cache-client-spring-boot-starter</module>
     <module>cache-client-value-tests</module>
+    <module>cache-client-reactive-tests</module>
     <module>cache-client-sample-app</module>
   </modules>
 
