@@ -300,6 +300,96 @@ class CommitTest extends OnRedis {
         assertThat(read(other)).isEqualTo("new");
     }
 
+    @Test
+    void anEmptyEvictionDoesNotKeepAClosedClientRunning() {
+        DefaultCacheClient client = client();
+        List<String> logs = logs();
+
+        commit(
+                () -> {
+                    shops(client).evictAll(List.of());
+                    client.close();
+                },
+                () -> {},
+                () -> {});
+
+        assertThat(logs).noneMatch(line -> line.contains("stays connected"));
+    }
+
+    @Test
+    void aTransactionThatIsFullOfEvictionsStillHasRoomForATag() {
+        DefaultCacheClient client = client();
+        CacheRegion<Long, Shop> pages =
+                client.<Long, Shop>region("page:", Shop.class).withTags(id -> List.of("shops"));
+        pages.get(1L, this::select);
+
+        new TransactionTemplate(new DataSourceTransactionManager(database)).executeWithoutResult(status -> {
+            shops(client).evictAll(ids(0, 100_000));
+            client.evictTag("shops");
+            assertThat(pages.getIfPresent(1L)).isNull();
+            status.setRollbackOnly();
+        });
+    }
+
+    @Test
+    void anEvictionFromATransactionalMethodThatJoinsTheCommitIsAnnouncedBeforeIt() {
+        DefaultCacheClient client = client();
+        TransactionTemplate joining = new TransactionTemplate(new DataSourceTransactionManager(database));
+        read(shops(client));
+
+        committedAndHeld(gate, () -> {
+            rename("new");
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void beforeCommit(boolean readOnly) {
+                    joining.executeWithoutResult(status -> shops(client).evict(1L));
+                }
+            });
+        });
+
+        assertThat(read(shops(client))).isEqualTo("new");
+    }
+
+    @Test
+    void aNewTransactionInAnAfterCommitCallbackHidesNothingBeforeItsOwnCommit() {
+        DefaultCacheClient client = client();
+        TransactionTemplate separate = new TransactionTemplate(new DataSourceTransactionManager(database));
+        separate.setPropagationBehavior(TransactionTemplate.PROPAGATION_REQUIRES_NEW);
+        read(shops(client));
+
+        commit(
+                () -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCommit() {
+                        separate.executeWithoutResult(status -> {
+                            shops(client).evict(1L);
+                            assertThat(stored(KEY)).isEqualTo(json(1, "old"));
+                        });
+                    }
+                }),
+                () -> {},
+                () -> {});
+
+        assertThat(stored(KEY)).isNull();
+    }
+
+    @Test
+    void readersOfATagWhoseCommitHangsKeepToTheCap() {
+        DefaultCacheClient client = client(DEFAULTS.withTags(List.of("shops")).withMaxConcurrentLoads(2));
+        committedAndHeld(gate, () -> client.evictTag("shops"));
+        Gate slow = new Gate();
+        closing(slow::open);
+
+        List<Call<Shop>> readers = startEach(12, i -> shops(client).get((long) i, id -> slow.passWith(select(id))));
+        slow.awaitArrivals(2);
+        until(() -> state(client).count(Count.WAITS) >= 12 && readers.stream().allMatch(Call::isParked));
+        assertThat(loads).hasValue(2);
+        slow.open();
+
+        assertThat(Call.results(readers)).contains(new Shop(1, "old"), new Shop(2, "old"));
+        assertThat(keys(SHOP + "*")).isEmpty();
+    }
+
     @Entity(name = "Listened")
     @javax.persistence.Table(name = "shop")
     static class Listened {

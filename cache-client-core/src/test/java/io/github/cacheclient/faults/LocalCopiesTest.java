@@ -12,11 +12,17 @@ import io.github.cacheclient.testkit.Trap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A change returns only once no other instance serves the old value from its local tier. */
 class LocalCopiesTest extends FaultTest {
@@ -43,6 +49,34 @@ class LocalCopiesTest extends FaultTest {
             case "put" -> writer.texts.put(1, "new");
             default -> writer.texts.clear();
         }
+
+        assertThat(member.read(1, "new")).isEqualTo("new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommitWaitsForThemTooEvenIfItsWriterWasSilentForLongerThanItsIntentLasts(boolean silent) {
+        App member = member(PATIENT);
+        FaultProxy writersLink = own(FaultProxy.to(redis));
+        App writer = app(writersLink.port(), builder -> builder.lease(Duration.ofSeconds(1)));
+        @SuppressWarnings("serial")
+        DataSourceTransactionManager manager =
+                new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")) {
+                    @Override
+                    protected void doCommit(DefaultTransactionStatus status) {
+                        if (silent) {
+                            network.heal();
+                            Trap renewal = writersLink.holdRequest(App.PREFIX + 1);
+                            CompletableFuture.runAsync(() -> member.cacheLocally(1, "old"))
+                                    .join();
+                            network.delay(Duration.ofMillis(150));
+                            renewal.release();
+                        }
+                    }
+                };
+
+        network.delay(Duration.ofMillis(150));
+        new TransactionTemplate(manager).executeWithoutResult(status -> writer.texts.evict(1));
 
         assertThat(member.read(1, "new")).isEqualTo("new");
     }

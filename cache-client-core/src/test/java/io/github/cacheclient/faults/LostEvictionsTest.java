@@ -30,11 +30,11 @@ class LostEvictionsTest extends FaultTest {
     private static final String ROSTER = "cache-client:instances";
 
     /** It has more heartbeats in it than a replica may lag by. */
-    private static final int SNAPSHOT_AGE_IN_BEATS = 6;
+    static final int SNAPSHOT_AGE_IN_BEATS = 6;
 
     private final RedisServer redis = own(RedisServer.start());
 
-    private static List<String> roster(RedisServer server, String kind) {
+    static List<String> roster(RedisServer server, String kind) {
         List<String> found = new ArrayList<>();
         for (Object key : (List<?>) server.call("KEYS", ROSTER + "*")) {
             List<?> fields = (List<?>) server.call("HGETALL", key);
@@ -47,14 +47,14 @@ class LostEvictionsTest extends FaultTest {
         return found;
     }
 
-    private static void awaitRecorded(RedisServer server, int instances) {
+    static void awaitRecorded(RedisServer server, int instances) {
         eventually()
                 .until(() -> roster(server, "i:").size() == instances
                         && roster(server, "o:").isEmpty());
         awaitBeats(server, 2);
     }
 
-    private static void awaitBeats(RedisServer server, int beats) {
+    static void awaitBeats(RedisServer server, int beats) {
         for (int beat = 0; beat < beats; beat++) {
             List<String> before = roster(server, "i:");
             eventually().until(() -> Collections.disjoint(before, roster(server, "i:")));

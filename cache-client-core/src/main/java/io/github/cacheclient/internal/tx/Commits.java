@@ -39,6 +39,7 @@ public final class Commits {
     /** The transactions with changes. They are held weakly, in case an application never completes one. */
     private final Set<TransactionBuffer> open = Collections.newSetFromMap(new WeakHashMap<>());
 
+    private boolean closed;
     private @Nullable Runnable shutdown;
 
     public Commits(Redis redis, Threads threads, Invalidator invalidator, WriteIntents intents) {
@@ -100,7 +101,11 @@ public final class Commits {
         });
     }
 
+    /** Refuses a first change that {@link #close} has overtaken, so that its transaction rolls back. */
     synchronized void opened(TransactionBuffer transaction) {
+        if (closed) {
+            throw new IllegalStateException("This CacheClient has been closed");
+        }
         open.add(transaction);
     }
 
@@ -118,6 +123,7 @@ public final class Commits {
     public void close(Runnable stop) {
         List<TransactionBuffer> unfinished;
         synchronized (this) {
+            closed = true;
             unfinished = List.copyOf(open);
             shutdown = unfinished.isEmpty() ? null : stop;
         }

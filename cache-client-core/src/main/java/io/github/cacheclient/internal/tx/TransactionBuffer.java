@@ -41,6 +41,9 @@ public final class TransactionBuffer {
     /** Past this, further evictions merge into a clear of their prefix. */
     private static final int MAX_EVICTIONS = 100_000;
 
+    /** No clear can stand in for the eviction of a tag, so keys must not crowd tags out. */
+    private static final int ROOM_FOR_TAGS = 100_000;
+
     private static final int MAX_CLEARS = 1_000;
     private static final int ENTRY_BYTES = 256;
 
@@ -111,6 +114,9 @@ public final class TransactionBuffer {
         if (!open) {
             return null;
         }
+        if (keys.isEmpty()) {
+            return Futures.done();
+        }
         List<Invalidation> held = hold(keys);
         return committing ? announce(held) : Futures.done();
     }
@@ -131,7 +137,8 @@ public final class TransactionBuffer {
         noteChange();
         List<Invalidation> held = new ArrayList<>(keys.size());
         for (Invalidation key : keys) {
-            if (evictions.size() < MAX_EVICTIONS || evictions.containsKey(key.key())) {
+            int limit = key.isTag() ? MAX_EVICTIONS + ROOM_FOR_TAGS : MAX_EVICTIONS;
+            if (evictions.size() < limit || evictions.containsKey(key.key())) {
                 evictions.put(key.key(), key);
                 puts.remove(key.key());
                 held.add(key);

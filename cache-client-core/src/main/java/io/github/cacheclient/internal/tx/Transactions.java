@@ -2,26 +2,16 @@ package io.github.cacheclient.internal.tx;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.interceptor.TransactionAspectSupport;
-import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Finds one client's share of the Spring transaction on the caller's thread, and keeps what those have in common. */
 public final class Transactions {
     private static final Logger log = LoggerFactory.getLogger(Transactions.class);
-
-    /** The innermost of these on the stack runs either the transaction's work or, if it is the manager, its completion. */
-    private static final Set<String> BOUNDARIES = Set.of(
-            AbstractPlatformTransactionManager.class.getName(),
-            TransactionTemplate.class.getName(),
-            TransactionAspectSupport.class.getName());
 
     private final Commits commits;
     private final AtomicBoolean explained = new AtomicBoolean();
@@ -68,14 +58,9 @@ public final class Transactions {
             return true;
         }
 
-        /** Spring tells only the callbacks that were there when the commit began, so the stack is the one witness. */
         @Override
         public boolean isCommitting() {
-            return StackWalker.getInstance()
-                    .walk(frames -> frames.filter(frame -> BOUNDARIES.contains(frame.getClassName()))
-                            .findFirst())
-                    .filter(frame -> frame.getClassName().equals(AbstractPlatformTransactionManager.class.getName()))
-                    .isPresent();
+            return CommitOnStack.isFound();
         }
 
         @Override

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param filterAdds what adds the key's id to a Bloom filter, since the row may be new
  * @param wider what does the same for the key's whole prefix, should there be too many; it yields null if none is known
  */
-public record Invalidation(Key key, Key tokenKey, List<Request> filterAdds, Supplier<@Nullable PrefixClear> wider) {
+public record Invalidation(
+        Key key, Key tokenKey, boolean isTag, List<Request> filterAdds, Supplier<@Nullable PrefixClear> wider) {
     public static Invalidation of(Tag tag) {
-        return new Invalidation(tag.key(), tag.key(), List.of(), () -> null);
+        return new Invalidation(tag.key(), tag.key(), true, List.of(), () -> null);
     }
 
     /** Returns its requests. They remove the write intent of {@code holder}, which may be empty, and keep the others. */

@@ -30,7 +30,7 @@ public final class InvalidationFactory {
                 : null;
         List<Request> adds =
                 owner == null || filter == null ? List.of() : List.of(filter.add(owner.region.filterId(scope, key)));
-        return new Invalidation(key, entries.tokenKey(key), adds, () -> standIn(keyspace, key, filter));
+        return new Invalidation(key, entries.tokenKey(key), false, adds, () -> standIn(keyspace, key, filter));
     }
 
     /** Returns the clear that stands in for an eviction, if the key has a known prefix. The lost add voids the filter. */

@@ -64,6 +64,9 @@ public final class WriteIntents {
         private long renewedAt = since;
         private boolean ended;
 
+        /** The intents have stood without a break if it is not yet this late. A long pause can outlast them. */
+        private volatile long unbrokenUntil = since + lease.toNanos();
+
         /** Whether Redis has left a request unanswered. The commit then waits for it no more. */
         private volatile boolean silent;
 
@@ -124,9 +127,14 @@ public final class WriteIntents {
                 holders.remove(this);
             } else if (!ended && now - renewedAt > lease.toNanos() / 4) {
                 renewedAt = now;
-                redis.gather(() -> held.values().stream()
-                        .map(key -> redis.send(intent(key, "")))
-                        .toList());
+                redis.gather(() -> Futures.all(held.values().stream()
+                                .map(key -> redis.send(intent(key, "")))
+                                .toList()))
+                        .thenRun(() -> {
+                            if (isUnbroken()) {
+                                unbrokenUntil = now + lease.toNanos();
+                            }
+                        });
                 redis.flush();
             }
         }
@@ -169,9 +177,13 @@ public final class WriteIntents {
             return Fence.ofToken(key.tokenKey(), Tokens.soleIntent(id, millis));
         }
 
-        /** Says whether an intent is known to hide the key. No instance can then have made a local copy of it. */
+        /** Says whether an intent is known to have hidden the key throughout. No instance can then have made a local copy of it. */
         public boolean isProtected(Invalidation key) {
-            return holds(key.key()) && !unconfirmed.contains(key.key());
+            return holds(key.key()) && !unconfirmed.contains(key.key()) && isUnbroken();
+        }
+
+        private boolean isUnbroken() {
+            return unbrokenUntil - time.nanos() > 0;
         }
     }
 }
