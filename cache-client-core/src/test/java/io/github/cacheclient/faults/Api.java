@@ -17,14 +17,14 @@ import java.util.function.Function;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.ClassUtils;
 
-/** The API through which an {@link App} calls its regions. {@code -Dapi=async} or {@code -Dapi=mixed} chooses another. */
+/** The API through which an {@link App} calls its regions. {@code -Dapi=blocking} or {@code -Dapi=async} pins one. */
 enum Api {
     BLOCKING,
     ASYNC,
     /** The calls of each method take turns, so one run covers both APIs, and their sharing of loads. */
     MIXED;
 
-    static final Api CHOSEN = valueOf(System.getProperty("api", "blocking").toUpperCase(Locale.ROOT));
+    static final Api CHOSEN = valueOf(System.getProperty("api", "mixed").toUpperCase(Locale.ROOT));
 
     private static final Executor DATABASE = databaseThreads();
 
