@@ -219,7 +219,7 @@ class AsyncViewTest extends OnRedis {
     }
 
     @Test
-    @Disabled("After close, queued calls resume inside one another, and overflow the stack")
+    @Disabled("After close, a long queue of calls never ends")
     void closingEndsEveryCallInFlight() {
         DefaultCacheClient client = client(DEFAULTS.withMaxConcurrentLoads(1).withLoadTimeout(Duration.ofHours(1)));
         AsyncCacheRegion<Long, Shop> shops = shops(client).async();
@@ -245,8 +245,9 @@ class AsyncViewTest extends OnRedis {
     void aHundredThousandQueuedCallersAllEndAtTheLoadTimeout() {
         DefaultCacheClient client = client(DEFAULTS.withLoadTimeout(Duration.ofSeconds(1)));
         AsyncCacheRegion<Long, Shop> shops = shops(client).async();
-        ids(1, 32).forEach(id -> shops.get(-id, this::held));
-        until(() -> db.loads() == 32);
+        List<?> holders =
+                ids(1, 32).stream().map(id -> shops.get(-id, this::held)).toList();
+        until(() -> db.loads() == holders.size());
 
         // Callers of one key are never refused early, so all of these queue.
         List<CompletableFuture<Shop>> calls = Stream.generate(() -> shops.get(1L, OnRedis::never))

@@ -54,7 +54,7 @@ enum Api {
         if (arguments == null || !(arguments[arguments.length - 1] instanceof Function<?, ?> loader)) {
             return arguments;
         }
-        Function<Object, Object> onAnotherThread =
+        Function<Object, Future<?>> onAnotherThread =
                 id -> CompletableFuture.supplyAsync(() -> ((Function<Object, ?>) loader).apply(id), DATABASE);
         return new Object[] {arguments[0], onAnotherThread};
     }

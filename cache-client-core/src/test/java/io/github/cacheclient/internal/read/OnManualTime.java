@@ -182,6 +182,7 @@ abstract class OnManualTime {
                     true);
         }
 
+        @SuppressWarnings("FutureReturnValueIgnored") // The read awaits the stage.
         SteppedRead begin(Purpose purpose, CallScope.Caller caller, List<Integer> ids) {
             CallScope scope = new CallScope("", null, null, caller);
             Loader<Integer, Row> loader = Loader.ofMany(Loader.Kind.STAGE, this::query);
