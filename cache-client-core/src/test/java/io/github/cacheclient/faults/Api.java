@@ -11,10 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.util.ClassUtils;
 
 /** The API through which an {@link App} calls its regions. {@code -Dapi=blocking} or {@code -Dapi=async} pins one. */
@@ -26,6 +25,7 @@ enum Api {
 
     static final Api CHOSEN = valueOf(System.getProperty("api", "mixed").toUpperCase(Locale.ROOT));
 
+    /** Each loader gets a thread that ends with it, since some tests check that no thread is left. */
     private static final Executor DATABASE = databaseThreads();
 
     /** Returns the region with its calls made through this API. Those with no asynchronous twin stay as they are. */
@@ -60,8 +60,8 @@ enum Api {
     }
 
     private static Executor databaseThreads() {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("database-");
+        SimpleAsyncTaskExecutor threads = new SimpleAsyncTaskExecutor("database-");
         threads.setDaemon(true);
-        return Executors.newCachedThreadPool(threads);
+        return threads;
     }
 }
