@@ -264,6 +264,19 @@
           <version>2.21</version>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <!-- It gives Spring the javax forms of JPA and JTA, which the newest Spring no longer takes. -->
+                <testExclude>**/behaviour/CommitTest.java</testExclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Makes "mvn -Pdemo" run the sample app, whose profile of this name starts it once it is compiled. -->
