@@ -115,6 +115,7 @@ class EvictionReplayTest extends FaultTest {
         App app = app(redis.port(), with(PATIENT, RegionSettings.defaults()));
         app.cache(-1, "old");
         redis.call("SET", "other:1", "1");
+        redis.call("SET", "cache-client:tag:#sale", "1");
         redis.call("SAVE");
 
         redis.kill();
@@ -125,12 +126,14 @@ class EvictionReplayTest extends FaultTest {
         app.texts.evict(-1);
         assertThat(app.status().pendingEvictions()).isLessThanOrEqualTo(100_000);
         assertThat(app.status().pendingClears()).isOne();
+        app.client.evictTag("sale");
         redis.restart();
 
         assertThat(app.read(-1, "new")).isEqualTo("new");
         app.awaitReplayed();
         assertThat(String.valueOf(redis.call("GET", "shop:-1"))).doesNotStartWith("\"old\"");
         assertThat(redis.call("EXISTS", "other:1")).isEqualTo(1L);
+        assertThat(redis.call("EXISTS", "cache-client:tag:#sale")).isEqualTo(0L);
     }
 
     @Test

@@ -45,6 +45,11 @@ public final class Keys {
         return of(OWN + name);
     }
 
+    /** Says whether the key looks like one of the client's own, behind any namespace. */
+    public static boolean isOwn(Key key) {
+        return key.text().contains(OWN);
+    }
+
     /**
      * The start of the client's own keys, for whoever made {@code key}. The serializer is not asked, since it may answer
      * differently on another thread: what it put in front of that key's text, it puts in front of ours.

@@ -3,6 +3,7 @@ package io.github.cacheclient.internal.redis.node;
 import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.internal.redis.Eviction;
 import io.github.cacheclient.internal.redis.Key;
+import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.PrefixClear;
 import java.util.BitSet;
 import java.util.Map;
@@ -36,7 +37,9 @@ final class EvictionQueue {
     /** Queues an eviction; past the limit, a clear of its prefix and slot. */
     void add(Eviction eviction) {
         Key key = eviction.key();
-        if (keys.size() < MAX_KEYS || keys.containsKey(key)) {
+        // No clear can stand in for a key of the client's own, such as a tag's, so other keys must not crowd those out.
+        boolean hasRoom = keys.size() < MAX_KEYS || (keys.size() < 2 * MAX_KEYS && Keys.isOwn(key));
+        if (hasRoom || keys.containsKey(key)) {
             addRegardless(eviction);
             return;
         }
