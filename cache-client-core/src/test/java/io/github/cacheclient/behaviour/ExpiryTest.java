@@ -21,13 +21,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A TTL that depends on the value, and expired values that stand in for a failing loader. */
 class ExpiryTest extends OnRedis {
     private static final RegionSettings FORGIVING = DEFAULTS.withStaleIfError(Duration.ofMinutes(10));
-    private static final RuntimeException DOWN = new IllegalStateException("the database is down");
 
+    private final RuntimeException down = new IllegalStateException("the database is down");
     private final AtomicInteger failures = new AtomicInteger();
 
     private Shop failing(Long id) {
         failures.incrementAndGet();
-        throw DOWN;
+        throw down;
     }
 
     @ParameterizedTest
@@ -107,7 +107,7 @@ class ExpiryTest extends OnRedis {
     void thoseWhoSharedTheFailedLoadGetTheExpiredValueToo() {
         DefaultCacheClient client = client(FORGIVING);
         storeExpired(1);
-        Call<Shop> loading = start(() -> shops(client).get(1L, id -> gate.passAndThrow(DOWN)));
+        Call<Shop> loading = start(() -> shops(client).get(1L, id -> gate.passAndThrow(down)));
         gate.awaitArrivals(1);
         Call<Shop> waiting = startWaiter(client, OnRedis::never);
         gate.open();
@@ -127,7 +127,7 @@ class ExpiryTest extends OnRedis {
                 .isEqualTo(new Shop(1, "stale"));
         assertThat(shops(client)
                         .async()
-                        .getAll(ids(2, 3), ids -> CompletableFuture.failedFuture(DOWN))
+                        .getAll(ids(2, 3), ids -> CompletableFuture.failedFuture(down))
                         .join())
                 .containsOnlyKeys(2L, 3L);
     }
@@ -136,12 +136,12 @@ class ExpiryTest extends OnRedis {
     void aValueThatIsEvictedDuringTheFailingLoadIsNotServed() {
         DefaultCacheClient client = client(FORGIVING);
         storeExpired(1);
-        Call<Shop> loading = start(() -> shops(client).get(1L, id -> gate.passAndThrow(DOWN)));
+        Call<Shop> loading = start(() -> shops(client).get(1L, id -> gate.passAndThrow(down)));
         gate.awaitArrivals(1);
         redis.call("DEL", KEY);
         gate.open();
 
-        assertThat(loading.failure()).isSameAs(DOWN);
+        assertThat(loading.failure()).isSameAs(down);
     }
 
     @Test
@@ -150,15 +150,15 @@ class ExpiryTest extends OnRedis {
         storeExpired(1);
         storeExpired(2, Duration.ofMinutes(11));
 
-        assertThatThrownBy(() -> shops.get(2L, this::failing)).isSameAs(DOWN);
+        assertThatThrownBy(() -> shops.get(2L, this::failing)).isSameAs(down);
         assertThatThrownBy(() -> shops.getAll(List.of(1L, 3L), ids -> Map.of(1L, failing(1L))))
-                .isSameAs(DOWN);
+                .isSameAs(down);
     }
 
     @Test
     void itIsOffByDefault() {
         storeExpired(1);
 
-        assertThatThrownBy(() -> shops(client()).get(1L, this::failing)).isSameAs(DOWN);
+        assertThatThrownBy(() -> shops(client()).get(1L, this::failing)).isSameAs(down);
     }
 }

@@ -288,7 +288,12 @@ class CommitHistoryTest extends FaultTest {
                 "noeviction")) {
             redis.call("CONFIG", "SET", "maxmemory-policy", policy);
             for (int write = 0; write < 25 * ROUNDS; write++) {
-                catchThrowable(() -> redis.call("SET", "ballast:" + random.nextLong(), ballast, "EX", 100_000));
+                // A full Redis may refuse the ballast.
+                Throwable refusal =
+                        catchThrowable(() -> redis.call("SET", "ballast:" + random.nextLong(), ballast, "EX", 100_000));
+                if (refusal != null) {
+                    assertThat(refusal).hasMessageContaining("OOM");
+                }
                 rows.write(app, random, () -> {});
                 checkEveryRow(app);
             }

@@ -217,6 +217,21 @@ class LostEvictionsTest extends FaultTest {
     }
 
     @Test
+    void theSuccessorOfAnOnlyInstanceThatCrashedWithRedisHealthyAsksItForNoReport() {
+        FaultProxy crash = own(FaultProxy.to(redis));
+        app(crash.port(), IMPATIENT).cache(1, "kept");
+        awaitRecorded(redis, 1);
+        crash.blackHole();
+
+        App successor = app(redis.port(), PATIENT);
+        successor.awaitUsing(redis);
+
+        assertThat(roster(redis, "i:")).hasSize(2);
+        assertThat(roster(redis, "o:")).isEmpty();
+        assertThat(successor.read(1, "loaded")).isEqualTo("kept");
+    }
+
+    @Test
     void anEmptiedRedisStartsNoGenerationAndOneThatExistsIsPutBack() {
         App app = app(redis.port(), PATIENT);
         app.cache(1, "row");
