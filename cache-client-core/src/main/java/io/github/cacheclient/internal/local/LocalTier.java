@@ -40,16 +40,27 @@ public final class LocalTier {
 
     private final boolean plainKeys;
     private final Cache<Object, Entry> entries;
+    private final NumberIndex numbers;
+
+    /** Whether the tier has run out of room. Every hit must then reach Caffeine, which chooses what to keep by them. */
+    private volatile boolean full;
 
     /** With {@code plainKeys}, a key is the prefix and then the id's text in UTF-8, whoever asks. */
     public LocalTier(Key prefix, boolean plainKeys, long maxBytes) {
         this.prefix = prefix;
         this.plainKeys = plainKeys;
+        this.numbers = new NumberIndex(plainKeys ? maxBytes / ENTRY_BYTES : 0);
         this.entries = Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
                 .weigher((Object name, Entry entry) -> entry.heapBytes)
+                .evictionListener((name, entry, cause) -> evicted(entry))
                 .executor(Runnable::run)
                 .build();
+    }
+
+    private void evicted(@Nullable Entry entry) {
+        full = true;
+        numbers.remove(entry);
     }
 
     /** What a key's entry is found by: the id where that will do, so that a hit need not make the key. */
@@ -92,7 +103,8 @@ public final class LocalTier {
     public <V> @Nullable Supplier<@Nullable V> get(
             Object name, StoredFormat<V> type, List<Tag> tags, @Nullable Predicate<Key> changed) {
         long now = System.nanoTime();
-        Entry entry = entries.getIfPresent(name);
+        Entry indexed = !full && name instanceof Long id ? numbers.get(id) : null;
+        Entry entry = indexed != null ? indexed : entries.getIfPresent(name);
         boolean serves = entry != null
                 && entry.serves(type, tags, now)
                 && (changed == null || entry.tags.stream().noneMatch(tag -> changed.test(tag.key)));
@@ -110,14 +122,13 @@ public final class LocalTier {
             return null;
         }
         // Readers share a placeholder; if each replaced the last, a hot key would never be filled.
-        Entry entry = entries.asMap()
-                .compute(
-                        nameOf(key),
-                        (unused, old) -> old != null
-                                        && (old.serves(type, tags, now)
-                                                || (old.type == null && old.tracking == tracking))
-                                ? old
-                                : new Entry(tracking, null, ABSENCE, List.of(), heapOf(key, 0), 0));
+        Entry entry = entries.asMap().compute(nameOf(key), (name, old) -> {
+            if (old != null && (old.serves(type, tags, now) || (old.type == null && old.tracking == tracking))) {
+                return old;
+            }
+            numbers.remove(old);
+            return new Entry(name, tracking, null, ABSENCE, List.of(), heapOf(key, 0), 0);
+        });
         return entry.type == null ? entry : null;
     }
 
@@ -144,9 +155,17 @@ public final class LocalTier {
         int heapBytes = heapOf(
                 key, Math.max(bytes, copies == null ? 0 : copies.heapBytes()) + (long) ENTRY_BYTES * tags.size());
         long expiresAt = askedAt + TimeUnit.MILLISECONDS.toNanos(life);
-        Entry filled = new Entry(
-                placeholder.tracking, type, copies == null ? ABSENCE : copies.source(), tags, heapBytes, expiresAt);
-        entries.asMap().replace(nameOf(key), placeholder, filled);
+        Supplier<?> source = copies == null ? ABSENCE : copies.source();
+        entries.asMap().computeIfPresent(nameOf(key), (name, old) -> {
+            if (old != placeholder) {
+                return old;
+            }
+            Entry filled = new Entry(name, placeholder.tracking, type, source, tags, heapBytes, expiresAt);
+            if (name instanceof Long) {
+                numbers.add(filled);
+            }
+            return filled;
+        });
         return copies == null ? null : copies.source().get();
     }
 
@@ -164,19 +183,31 @@ public final class LocalTier {
     }
 
     void invalidate(Key key) {
-        entries.invalidate(nameOf(key));
+        drop(nameOf(key));
     }
 
     void invalidateUnder(Key cleared) {
-        entries.asMap().keySet().removeIf(name -> !(name instanceof Key key) || key.startsWith(cleared));
+        entries.asMap().keySet().stream()
+                .filter(name -> !(name instanceof Key key) || key.startsWith(cleared))
+                .forEach(this::drop);
     }
 
     void invalidateAll() {
-        entries.invalidateAll();
+        entries.asMap().keySet().forEach(this::drop);
+    }
+
+    private void drop(Object name) {
+        entries.asMap().computeIfPresent(name, (unused, entry) -> {
+            numbers.remove(entry);
+            return null;
+        });
     }
 
     /** A value or, without a type, a placeholder. Compared by identity. */
     public static final class Entry {
+        /** The id, if that is a whole number. */
+        final long number;
+
         private final Tracking tracking;
         private final @Nullable StoredFormat<?> type;
         private final Supplier<?> copies;
@@ -185,12 +216,14 @@ public final class LocalTier {
         private final long expiresAt;
 
         private Entry(
+                Object name,
                 Tracking tracking,
                 @Nullable StoredFormat<?> type,
                 Supplier<?> copies,
                 List<TagCopy> tags,
                 int heapBytes,
                 long expiresAt) {
+            this.number = name instanceof Long id ? id : 0;
             this.tracking = tracking;
             this.type = type;
             this.copies = copies;
