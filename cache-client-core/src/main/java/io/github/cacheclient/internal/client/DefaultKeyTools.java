@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.client;
 
 import io.github.cacheclient.CacheClientException;
+import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.extension.KeyTools;
 import io.github.cacheclient.internal.format.Outline;
 import io.github.cacheclient.internal.lease.Tokens;
@@ -42,6 +43,8 @@ final class DefaultKeyTools implements KeyTools {
             }
             long ttl = Replies.number(client.redis.call(Request.of("PTTL", whole)));
             return describe(whole, content, ttl < 0 ? null : Duration.ofMillis(ttl));
+        } catch (CacheClientException wrongType) {
+            throw notAString(key, wrongType);
         } catch (RedisFailure e) {
             throw new CacheClientException("Key " + whole + " cannot be described: " + e.getMessage(), null);
         }
@@ -76,8 +79,22 @@ final class DefaultKeyTools implements KeyTools {
 
     @Override
     public void evictKey(String key) {
-        client.redis.await(
-                client.writes().evict(client.regions.wholeKeys(), "", List.of(Arguments.keyText("key", key)), null));
+        Keyspace owner = Objects.requireNonNullElse(
+                client.regions.configuredOwner(Arguments.keyText("key", key)), client.regions.wholeKeys());
+        String scope = owner.scopeIn(key);
+        String id = key.substring(owner.prefix.length() + scope.length());
+        try {
+            client.redis.await(client.writes().evict(owner, scope, List.of(id), null));
+        } catch (CacheOverloadException queueIsFull) {
+            throw queueIsFull;
+        } catch (CacheClientException wrongType) {
+            throw notAString(key, wrongType);
+        }
+    }
+
+    private IllegalArgumentException notAString(String key, CacheClientException cause) {
+        return new IllegalArgumentException(
+                "Key " + client.keys.of(key) + " is not a string, so it is no cache entry", cause);
     }
 
     @Override

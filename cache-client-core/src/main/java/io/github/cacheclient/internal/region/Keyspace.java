@@ -96,6 +96,14 @@ public final class Keyspace {
                         .replace(":", "%3A") + ":";
     }
 
+    /** Returns the scope that follows the prefix in a whole key; empty if there is none. */
+    public String scopeIn(String key) {
+        int end = key.indexOf(':', prefix.length());
+        return isScoped() && key.startsWith("@", prefix.length()) && end >= 0
+                ? key.substring(prefix.length(), end + 1)
+                : "";
+    }
+
     /** Returns the tags that the settings give every entry in {@code scope}. */
     public List<Tag> tags(String scope) {
         return scope.isEmpty() || unscopedTags.isEmpty() ? unscopedTags : tags(scope, List.of());
