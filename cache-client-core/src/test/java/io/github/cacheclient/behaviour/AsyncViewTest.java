@@ -24,7 +24,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -219,7 +218,6 @@ class AsyncViewTest extends OnRedis {
     }
 
     @Test
-    @Disabled("After close, a long queue of calls never ends")
     void closingEndsEveryCallInFlight() {
         DefaultCacheClient client = client(DEFAULTS.withMaxConcurrentLoads(1).withLoadTimeout(Duration.ofHours(1)));
         AsyncCacheRegion<Long, Shop> shops = shops(client).async();

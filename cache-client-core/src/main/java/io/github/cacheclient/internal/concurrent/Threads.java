@@ -105,12 +105,12 @@ public final class Threads implements Time {
         ticker.add(delay, false, task);
     }
 
-    /** Runs the next part of an asynchronous call. A call that outlasts the client ends on whichever thread woke it. */
+    /** Runs the next part of an asynchronous call. A call that outlasts the client ends on the common pool. */
     public void resume(Runnable call) {
         try {
             async.execute(call);
         } catch (RejectedExecutionException closed) {
-            call.run();
+            ForkJoinPool.commonPool().execute(call);
         }
     }
 
