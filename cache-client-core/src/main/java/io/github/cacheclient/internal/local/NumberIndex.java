@@ -1,6 +1,5 @@
 package io.github.cacheclient.internal.local;
 
-import io.github.cacheclient.internal.write.Entry;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
