@@ -297,6 +297,70 @@
       </properties>
     </profile>
     <profile>
+      <!-- Builds the previous release from the git history, and runs it beside this build on the same keys. -->
+      <id>previous-release</id>
+      <properties>
+        <previous.commit>907dc57</previous.commit>
+        <previous.directory>${project.build.directory}/previous-release</previous.directory>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>previous-release</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <exec executable="git" dir="${project.basedir}/.." failonerror="true">
+                      <arg value="archive"/>
+                      <arg value="--output=${previous.directory}.zip"/>
+                      <arg value="${previous.commit}"/>
+                    </exec>
+                    <delete dir="${previous.directory}"/>
+                    <unzip src="${previous.directory}.zip" dest="${previous.directory}"/>
+                    <exec executable="${maven.home}/bin/mvn" dir="${previous.directory}" failonerror="true">
+                      <arg line="-B -q -Dquick -pl cache-client-core -am compile"/>
+                      <arg value="-Dmaven.repo.local=${settings.localRepository}"/>
+                      <arg value="org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"/>
+                      <arg line="-DincludeScope=runtime -Dmdep.outputFile=target/classpath.txt"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <skip>true</skip>
+                </configuration>
+              </execution>
+              <execution>
+                <id>faults</id>
+                <configuration>
+                  <includes>
+                    <include>**/PreviousReleaseIT.java</include>
+                  </includes>
+                  <systemPropertyVariables>
+                    <previous.core>${previous.directory}/cache-client-core</previous.core>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Runs some suites again: on the packaged jar, and on the other end of the versions that they depend on. -Dtest leaves this out. -->
       <id>other-versions</id>
       <activation>
