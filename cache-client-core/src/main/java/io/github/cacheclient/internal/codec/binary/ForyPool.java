@@ -34,22 +34,22 @@ final class ForyPool {
     }
 
     byte[] write(Object value) {
-        return borrow(true, fory -> fory.serialize(value));
+        return borrow(true, instance -> instance.fory.serialize(value));
     }
 
     Object read(byte[] content, int offset) {
         return borrow(
-                false, fory -> fory.deserialize(MemoryBuffer.fromByteArray(content, offset, content.length - offset)));
+                false, instance -> instance.read(MemoryBuffer.fromByteArray(content, offset, content.length - offset)));
     }
 
-    private <T> T borrow(boolean writing, Function<Fory, T> job) {
+    private <T> T borrow(boolean writing, Function<Instance, T> job) {
         // Holders only compute, so the wait is short.
         free.acquireUninterruptibly();
         Instance instance = idle.pollFirst();
         try {
             instance = instance != null ? instance : new Instance();
             instance.writing = writing;
-            return job.apply(instance.fory);
+            return job.apply(instance);
         } finally {
             if (instance != null) {
                 idle.addFirst(instance);
@@ -79,6 +79,7 @@ final class ForyPool {
         }
 
         final Fory fory;
+        final KeysInCycles keys = new KeysInCycles();
         boolean writing;
 
         Instance() {
@@ -96,6 +97,17 @@ final class ForyPool {
                     .withTypeChecker((resolver, name) -> allows(name))
                     .build();
             OwnSerializers.install((ClassResolver) fory.getTypeResolver());
+            keys.install((ClassResolver) fory.getTypeResolver());
+        }
+
+        Object read(MemoryBuffer bytes) {
+            try {
+                Object value = fory.deserialize(bytes);
+                keys.repair();
+                return value;
+            } finally {
+                keys.forget();
+            }
         }
 
         private boolean allows(String name) {
