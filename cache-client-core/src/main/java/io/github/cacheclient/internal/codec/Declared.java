@@ -50,7 +50,7 @@ public final class Declared {
     }
 
     /** Jackson's shared factory would keep the classes of a discarded class loader. */
-    public static TypeFactory newTypeFactory() {
+    private static TypeFactory newTypeFactory() {
         LookupCache<Object, JavaType> ownTypes = new LRUMap<>(16, 200);
         return TypeFactory.defaultInstance().withCache(ownTypes);
     }

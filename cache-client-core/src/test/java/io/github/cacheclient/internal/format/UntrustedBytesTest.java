@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.sun.management.ThreadMXBean;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.ValueFormat;
@@ -133,6 +134,47 @@ class UntrustedBytesTest {
         } finally {
             thread.setContextClassLoader(usual);
         }
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+    interface Parcel {}
+
+    static class Crate<T> implements Parcel {
+        T content;
+    }
+
+    static class NeverUsed {
+        static {
+            STRANGERS.incrementAndGet();
+        }
+    }
+
+    @Test
+    void aTypeIdInitialisesAndBuildsNothingButASubtype() {
+        StoredFormat<Parcel> format = TYPES.of(Parcel.class);
+        String crate = Crate.class.getName();
+        int before = STRANGERS.get();
+
+        for (String id : List.of(NeverUsed.class.getName(), crate + "<" + Stranger.class.getName() + ">")) {
+            assertThat(readOrMiss(format, bytes("{\"@class\":\"" + id + "\",\"content\":{}}")))
+                    .isNull();
+        }
+
+        assertThat(STRANGERS).hasValue(before);
+        assertThat(readOrMiss(format, bytes("{\"@class\":\"" + crate + "\"}"))).isInstanceOf(Crate.class);
+    }
+
+    static class Wide {
+        byte a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab, ac, ad, ae, af;
+    }
+
+    @Test
+    void textCannotClaimHeapForAnyNumberOfFieldsThatItLeavesOut() {
+        StoredFormat<Wide[]> format = TYPES.of(Wide[].class);
+
+        assertThat(readOrMiss(format, bytes("[" + "{},".repeat(1_000) + "{}]"))).isNotNull();
+        assertThatThrownBy(() -> format.read(bytes("[" + "{},".repeat(600_000) + "{}]"), false))
+                .hasMessageContaining("past the limit");
     }
 
     @TestFactory

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.deser.impl.TypeWrappedDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Creator;
+import io.github.cacheclient.internal.codec.GraphCheck;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.UnstorableValue;
@@ -20,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads members into fields. Members in the order that we write them are matched as bytes, with no look-up. */
 final class BeanReader extends JsonDeserializer<Object> {
+    /**
+     * How many fields one entry may leave out. They take heap and no text, so without a limit a list of {@code {}} could
+     * claim a hundred times its size.
+     */
+    private static final long MAX_MISSING_FIELDS = GraphCheck.MAX_BYTES;
+
     private final JavaType type;
     private final boolean bean;
     private final FieldReader[] fields;
@@ -57,6 +64,7 @@ final class BeanReader extends JsonDeserializer<Object> {
         }
         @Nullable Object[] values = new Object[fields.length];
         int next = 0;
+        int missing = fields.length;
         boolean unknown = false;
         Object constant = null;
         // After a type id, the parser is already inside the object.
@@ -71,6 +79,7 @@ final class BeanReader extends JsonDeserializer<Object> {
                 unknown = true;
                 in.skipChildren();
             } else {
+                missing -= values[position] == null ? 1 : 0;
                 values[position] = fields[position].read(in, context);
                 next = position + 1;
             }
@@ -80,7 +89,18 @@ final class BeanReader extends JsonDeserializer<Object> {
             throw new UnstorableValue(
                     "is not an object with a field of " + type.getRawClass().getName());
         }
+        if (missing > 0) {
+            countMissing(missing, context);
+        }
         return constant != null ? constant : Creator.of(type.getRawClass()).create(values);
+    }
+
+    private static void countMissing(int fields, DeserializationContext context) {
+        long total = fields + (context.getAttribute(BeanReader.class) instanceof Long earlier ? earlier : 0);
+        if (total > MAX_MISSING_FIELDS) {
+            throw UnstorableValue.tooLarge();
+        }
+        context.setAttribute(BeanReader.class, total);
     }
 
     /** Moves to the next member, and returns whether it is the field at this position. */

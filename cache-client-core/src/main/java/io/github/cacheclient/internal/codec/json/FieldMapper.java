@@ -22,7 +22,6 @@ import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.Serializers;
 import com.fasterxml.jackson.databind.type.ReferenceType;
-import io.github.cacheclient.internal.codec.Declared;
 import io.github.cacheclient.internal.codec.Scalars;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.io.Serializable;
@@ -68,7 +67,7 @@ final class FieldMapper extends SimpleModule {
                 .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build();
         return JsonMapper.builder(factory)
-                .typeFactory(Declared.newTypeFactory())
+                .typeFactory(new StoredTypeNames())
                 .annotationIntrospector(new TypeInfoOnly())
                 .visibility(PropertyAccessor.GETTER, JsonAutoDetect.Visibility.NONE)
                 .visibility(PropertyAccessor.SETTER, JsonAutoDetect.Visibility.NONE)
