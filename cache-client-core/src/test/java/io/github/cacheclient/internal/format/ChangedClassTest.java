@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two builds of an application, compiled here, share an entry as they would during a deploy. */
 class ChangedClassTest {
@@ -114,6 +115,30 @@ class ChangedClassTest {
                     .extracting("size")
                     .hasToString("SMALL");
         }
+    }
+
+    @Test
+    void aBuildInALoaderOfItsOwnMayHaveClassesThatAreNotPublic() throws Exception {
+        Build build = Build.of(
+                OPEN_BUILD.replace(
+                        "public enum Size",
+                        "private record Note(int id) {} Note note = new Note(1); List<Note> notes = List.of(note); public enum Size"));
+
+        assertSame(build.read(build, ValueFormat.BINARY), build.value);
+    }
+
+    /** No entry records a class that it holds no instance of, so such a class must not decide where fields go. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"final class Unused {}", "class Unused extends ArrayList<String> {}", "interface Unused {}"})
+    void aChangeToTheClassOfANullFieldMovesNoOtherField(String changed) throws Exception {
+        String source = OPEN_BUILD.replace(
+                "public enum Size",
+                "public Line a = new Gift(), b = new Line(), y = new Gift(), z; public Unused m; static class Unused {} public enum Size");
+        Build before = Build.of(source);
+        Build after = Build.of(source.replace("class Unused {}", changed));
+
+        assertSame(after.read(before, ValueFormat.BINARY), after.value);
     }
 
     private static void assertMissesBothWays(Build one, Build other, ValueFormat form) {

@@ -69,7 +69,8 @@ final class ClassTraits {
     /**
      * Whether a class needs Fory's reflective serializer, which writes the same bytes as its generated code. That code
      * leaves a transient field unset if it cannot call the constructor, and fails on a field of an unsupported class
-     * even while the field is null.
+     * even while the field is null. It also looks up classes that are not public by name, in another loader than theirs
+     * if they have one of their own, as under DevTools.
      */
     static boolean needsReflection(Class<?> type) {
         if (Kind.of(type) != Kind.BEAN || Layout.of(type).serializesItself()) {
@@ -77,7 +78,8 @@ final class ClassTraits {
         }
         boolean callable =
                 Modifier.isPublic(type.getModifiers()) && !type.isMemberClass() && ClassUtils.hasConstructor(type);
-        return unsupportedIn(type).findAny().isPresent()
+        return !ClassUtils.isCacheSafe(type, ClassTraits.class.getClassLoader())
+                || unsupportedIn(type).findAny().isPresent()
                 || (!callable
                         && Layout.of(type).all().size()
                                 > Layout.of(type).stored().size());
