@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.codec;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /** What a collection or a map must keep when it comes back as another class. */
@@ -33,7 +35,30 @@ public final class Containers {
             CopyOnWriteArrayList.class, CopyOnWriteArrayList::new,
             ConcurrentHashMap.class, ConcurrentHashMap::new);
 
+    private static final ClassValue<Boolean> CUSTOM = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            Class<?> base = type;
+            while (!Kind.isJdk(base)) {
+                base = base.getSuperclass();
+            }
+            boolean extendsContainer = base != Object.class && !Modifier.isAbstract(base.getModifiers());
+            return !type.isAnonymousClass()
+                    && !LazyState.isLazy(type)
+                    && (extendsContainer || ClassUtils.hasConstructor(type));
+        }
+    };
+
     private Containers() {}
+
+    /**
+     * Whether callers may use a container's own class, as with PageHelper's {@code Page}, which is an ArrayList with a
+     * total. Such a class extends one of the JDK's containers or has a public default constructor. Views, immutable
+     * collections and an ORM's collections only stand for their content.
+     */
+    public static boolean isCustom(Object container) {
+        return !Kind.isJdk(container.getClass()) && CUSTOM.get(container.getClass());
+    }
 
     /** Returns an empty, changeable container of the JDK's that can stand for the given one. */
     public static Object emptyLike(Object container) {

@@ -61,6 +61,11 @@ public final class LazyState {
                 .map(replace -> value -> Objects.requireNonNull(ReflectionUtils.invokeMethod(replace, value)));
     }
 
+    /** Whether instances of a class that is not the JDK's may have state that is not loaded. */
+    static boolean isLazy(Class<?> type) {
+        return STATES.get(type).isPresent();
+    }
+
     /** Returns the entity behind a proxy, and any other value as it is. Refuses what is not loaded. */
     public static Object loaded(Object value) {
         Class<?> type = value.getClass();

@@ -25,13 +25,21 @@ public final class RoundTripCheck {
     /** What each object has been compared with. It is null for JSON, whose values are trees. */
     private final @Nullable IdentityHashMap<Object, Set<Object>> compared;
 
+    private boolean customContainersKept = true;
+
     private RoundTripCheck(@Nullable IdentityHashMap<Object, Set<Object>> compared) {
         this.compared = compared;
     }
 
-    /** Checks a value that was stored by its fields alone. */
-    public static void requireSameTree(Object given, Object back) {
-        new RoundTripCheck(null).compare(given, back);
+    /**
+     * Checks a value that was stored by its fields alone.
+     *
+     * @return whether each {@linkplain Containers#isCustom custom container} has kept its class too
+     */
+    public static boolean requireSameTree(Object given, Object back) {
+        RoundTripCheck check = new RoundTripCheck(null);
+        check.compare(given, back);
+        return check.customContainersKept;
     }
 
     /** Checks a value that may have cycles, and parts that serialize themselves. */
@@ -110,6 +118,7 @@ public final class RoundTripCheck {
                     "holds a " + value.getClass().getName()
                             + ", which orders or finds its keys in a way that would be lost. Copy it into a List or a LinkedHashMap");
         }
+        customContainersKept &= value.getClass() == back.getClass() || !Containers.isCustom(value);
         if (value instanceof Map<?, ?> map) {
             maps(map, (Map<?, ?>) back);
         } else if (!(back instanceof Set<?> set) || Containers.isOrdered(set) || !value.equals(set)) {

@@ -13,6 +13,7 @@ import java.lang.reflect.Type;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
@@ -54,19 +55,24 @@ final class MarkedEntries<V> {
     /** Returns an entry, with no envelope if it expires {@link Stored#NEVER}. */
     byte[] write(V value, long expireAt, ValueFormat form, long generation) {
         return switch (form) {
-            case JSON -> writeJson(value, expireAt, generation, GraphCheck.MAX_BYTES);
+            case JSON -> writeJson(value, expireAt, generation);
             case BINARY -> writeBinary(value, expireAt, generation);
             case AUTO -> writeEither(value, expireAt, generation);
         };
     }
 
     private byte[] writeEither(V value, long expireAt, long generation) {
+        JsonBinding.Json small = smallJson(value);
+        return small != null && small.exact()
+                ? marked(small, expireAt, generation)
+                : orElse(() -> writeBinary(value, expireAt, generation), () -> writeJson(value, expireAt, generation));
+    }
+
+    private JsonBinding.@Nullable Json smallJson(V value) {
         try {
-            return writeJson(value, expireAt, generation, SMALL_JSON_BYTES);
+            return json.encode(value, SMALL_JSON_BYTES);
         } catch (UnstorableValue largeOrInexact) {
-            return orElse(
-                    () -> writeBinary(value, expireAt, generation),
-                    () -> writeJson(value, expireAt, generation, GraphCheck.MAX_BYTES));
+            return null;
         }
     }
 
@@ -92,8 +98,11 @@ final class MarkedEntries<V> {
         }
     }
 
-    private byte[] writeJson(V value, long expireAt, long generation, int maxBytes) {
-        JsonBinding.Json written = json.encode(value, maxBytes);
+    private byte[] writeJson(V value, long expireAt, long generation) {
+        return marked(json.encode(value, GraphCheck.MAX_BYTES), expireAt, generation);
+    }
+
+    private byte[] marked(JsonBinding.Json written, long expireAt, long generation) {
         binary.known().wrote(type, hint);
         byte[] text = expireAt == Stored.NEVER
                 ? layout.plain(written.text())

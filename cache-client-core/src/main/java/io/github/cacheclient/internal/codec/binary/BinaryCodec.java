@@ -50,7 +50,19 @@ public final class BinaryCodec {
 
     /** Returns a value's bytes, or throws {@link UnstorableValue} if they would not give it back. */
     public byte[] encode(Object value, Declared declared) {
-        PlainGraph graph = new PlainGraph();
+        PlainGraph graph = new PlainGraph(true);
+        try {
+            return encode(value, declared, graph);
+        } catch (UnstorableValue refusal) {
+            if (!graph.metCustomContainer()) {
+                throw refusal;
+            }
+            // The content of a container is still all that its declared type promises.
+            return encode(value, declared, new PlainGraph(false));
+        }
+    }
+
+    private byte[] encode(Object value, Declared declared, PlainGraph graph) {
         Object plain = Objects.requireNonNull(graph.visit(value, declared));
         requireSupport();
         graph.classes().forEach(known::learn);

@@ -39,7 +39,18 @@ import org.jspecify.annotations.Nullable;
 final class PlainGraph {
     private final IdentityHashMap<Object, @Nullable Object> copies = new IdentityHashMap<>();
     private final Set<Class<?>> classes = new HashSet<>();
+    private final boolean keepsCustomContainers;
+    private boolean metCustomContainer;
     private int depth;
+
+    PlainGraph(boolean keepsCustomContainers) {
+        this.keepsCustomContainers = keepsCustomContainers;
+    }
+
+    /** Whether a {@linkplain Containers#isCustom custom container} was met where a plain one could stand. */
+    boolean metCustomContainer() {
+        return metCustomContainer;
+    }
 
     /** Returns the classes that the visited values hold. */
     Set<Class<?>> classes() {
@@ -133,6 +144,10 @@ final class PlainGraph {
         boolean replace = declared != null
                 && (declared.admits(plain) || !declared.admits(container))
                 && Containers.sameRules(container, plain);
+        if (replace && Containers.isCustom(container) && declared != null && declared.admits(container)) {
+            metCustomContainer = true;
+            replace = !keepsCustomContainers;
+        }
         if (container instanceof BlockingQueue && !replace) {
             throw UnstorableValue.noStoredForm(container.getClass());
         }

@@ -19,9 +19,13 @@ import java.lang.reflect.Type;
  * @param <V> the declared type
  */
 public final class JsonBinding<V> implements CacheCodec.Binding<V> {
-    /** Some JSON, and the {@link Shape} of what it decodes to. */
+    /**
+     * Some JSON, and the {@link Shape} of what it decodes to.
+     *
+     * @param exact false if a custom container comes back as a plain one
+     */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Json(byte[] text, long shape) {}
+    public record Json(byte[] text, long shape, boolean exact) {}
 
     private final ObjectWriter writer;
     private final ObjectReader reader;
@@ -52,8 +56,8 @@ public final class JsonBinding<V> implements CacheCodec.Binding<V> {
         }
         byte[] json = buffer.toByteArray();
         V back = decode(json, 0, json.length);
-        RoundTripCheck.requireSameTree(value, back);
-        return new Json(json, Shape.of(back));
+        boolean exact = RoundTripCheck.requireSameTree(value, back);
+        return new Json(json, Shape.of(back), exact);
     }
 
     @Override
