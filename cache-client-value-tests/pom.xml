@@ -35,7 +35,7 @@
   <dependencies>
     <dependency>
       <groupId>io.github.cacheclient</groupId>
-      <artifactId>cache-client-core</artifactId>
+      <artifactId>cache-client-spring-boot-starter</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
