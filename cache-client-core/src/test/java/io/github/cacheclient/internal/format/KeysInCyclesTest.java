@@ -40,7 +40,9 @@ class KeysInCyclesTest {
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Book book && Objects.equals(isbn, book.isbn);
+            return other instanceof Book book
+                    && Objects.equals(isbn, book.isbn)
+                    && Objects.equals(author.name, book.author.name);
         }
 
         @Override
