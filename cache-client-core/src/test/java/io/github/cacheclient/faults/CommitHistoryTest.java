@@ -50,7 +50,10 @@ class CommitHistoryTest extends FaultTest {
     }
 
     private final String name = "mem:" + UUID.randomUUID();
-    private final VersionedRows rows = own(new VersionedRows("jdbc:h2:" + name));
+
+    /** H2 can reuse a query's result across a commit or a rollback, which makes its own versions go backwards. */
+    private final VersionedRows rows = own(new VersionedRows("jdbc:h2:" + name + ";OPTIMIZE_REUSE_RESULTS=FALSE"));
+
     private final Queue<String> stale = new ConcurrentLinkedQueue<>();
     private final AtomicLong reads = new AtomicLong();
     private final AtomicLong writes = new AtomicLong();
