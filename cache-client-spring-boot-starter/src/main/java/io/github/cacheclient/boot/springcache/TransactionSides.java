@@ -10,7 +10,6 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
-import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
@@ -23,9 +22,9 @@ import org.springframework.transaction.interceptor.TransactionAttributeSource;
 /**
  * Shares the annotated methods between the interceptor outside a method's transaction and the one inside it.
  *
- * <p>Boot runs caching around {@code @Transactional}. That suits a read, whose hit then takes no connection, and an
- * eviction after the method. But a put after the commit is unfenced: another update can commit and evict first, and then
- * be overwritten. And an eviction before the method comes before the commit. So those two are served from inside the
+ * <p>Boot runs caching around {@code @Transactional}. That suits a read, whose hit then takes no connection. But a put
+ * after the commit is unfenced: another update can commit and evict first, and then be overwritten. An eviction after it
+ * leaves the old value to readers meanwhile, and for good if the instance dies. So writes are served from inside the
  * transaction, unless they may reach another manager's cache, which would not wait for the commit.
  */
 final class TransactionSides {
@@ -69,8 +68,6 @@ final class TransactionSides {
                 && !CachedMethod.isUnadaptedSuspend(method)
                 && transactions.getTransactionAttribute(method, target) != null
                 && operations.stream().noneMatch(CacheableOperation.class::isInstance)
-                && operations.stream()
-                        .anyMatch(one -> !(one instanceof CacheEvictOperation evict) || evict.isBeforeInvocation())
                 && operations.stream().allMatch(this::isServedByClient);
     }
 

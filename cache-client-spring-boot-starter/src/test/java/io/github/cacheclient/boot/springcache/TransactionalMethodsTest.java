@@ -57,6 +57,22 @@ class TransactionalMethodsTest {
     }
 
     @Test
+    void anEvictionHoldsFromTheMomentOfTheCommit() {
+        application.run(context -> {
+            Names names = context.getBean(Names.class);
+            AtomicReference<String> read = new AtomicReference<>();
+            names.find(7, "old");
+
+            names.update(
+                    7,
+                    () -> read.set(CompletableFuture.supplyAsync(() -> names.find(7, "new"))
+                            .join()));
+
+            assertThat(read).hasValue("new");
+        });
+    }
+
+    @Test
     void aValueThatTheCommitChangesIsNotServedAsItWasBefore() {
         application.run(context -> {
             Names names = context.getBean(Names.class);
@@ -150,6 +166,16 @@ class TransactionalMethodsTest {
         @CachePut(cacheNames = "name", key = "#id")
         public String renameLocally(long id, Runnable afterCommit) {
             return rename(id, "new", afterCommit);
+        }
+
+        @CacheEvict(cacheNames = "name", key = "#id")
+        public void update(long id, Runnable afterCommit) {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    afterCommit.run();
+                }
+            });
         }
 
         @CacheEvict(cacheNames = "name", key = "#id", beforeInvocation = true)
