@@ -2,6 +2,7 @@ package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.boot.springcache.RegionCache.Keys;
 import io.github.cacheclient.boot.springcache.RegionCacheInterceptor.Operation;
+import io.github.cacheclient.boot.springcache.Target.Entry;
 import io.github.cacheclient.extension.RegionExtension;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * One call of an annotated method, in Spring's order: early evictions, reads, the method, puts and late evictions.
@@ -26,30 +28,34 @@ final class CachedCall<R> {
     private final MethodInvocation invocation;
     private final Thread caller = Thread.currentThread();
     private final List<Target> earlyEvictions = new ArrayList<>();
-    private final List<Read> reads = new ArrayList<>(1);
+    private final List<Entry> reads = new ArrayList<>(1);
 
     /** The puts, and then the late evictions. */
     private final List<Target> writes = new ArrayList<>();
 
-    /** Resolves every key prefix now, because later steps may run on threads that do not know the caller's tenant. */
+    private volatile boolean wroteOnCallersThread;
+
+    /** Resolves every key now, because later steps may run on threads that do not know the caller's tenant. */
     CachedCall(CallStyle<R> style, CachedMethod method, List<Operation> operations, MethodInvocation invocation) {
         this.style = style;
         this.invocation = invocation;
         int puts = 0;
         for (Operation operation : operations) {
             boolean cacheable = operation.getOperation() instanceof CacheableOperation;
-            if (cacheable && !operation.appliesTo(null)) {
+            CacheEvictOperation evict = operation.getOperation() instanceof CacheEvictOperation it ? it : null;
+            if ((cacheable || (evict != null && evict.isBeforeInvocation())) && !operation.appliesTo(null)) {
                 continue;
             }
-            CacheEvictOperation evict = operation.getOperation() instanceof CacheEvictOperation it ? it : null;
             for (Cache cache : operation.caches()) {
                 RegionCache served = RegionCache.behind(cache);
                 Keys keys = served == null ? null : served.keys(evict == null ? method.valueType() : Object.class);
-                Target target = new Target(
-                        operation, cache, keys == null || style instanceof BlockingStyle ? keys : keys.pinned());
+                Target target = new Target(operation, cache, keys == null || blocks() ? keys : keys.pinned(), null);
                 if (cacheable) {
-                    reads.add(Read.of(target));
-                } else if (evict == null) {
+                    reads.add(target.entry(null));
+                    continue;
+                }
+                target = blocks() ? target : target.withCallersEntry();
+                if (evict == null) {
                     writes.add(puts++, target);
                 } else {
                     (evict.isBeforeInvocation() ? earlyEvictions : writes).add(target);
@@ -63,7 +69,15 @@ final class CachedCall<R> {
 
     @Nullable
     Object serve() {
-        return style.serve(this, invocation);
+        Object result = style.serve(this, invocation);
+        if (!blocks() && !wroteOnCallersThread && TransactionSynchronizationManager.isActualTransactionActive()) {
+            writes.forEach(Target::evictWithTransaction);
+        }
+        return result;
+    }
+
+    private boolean blocks() {
+        return style instanceof BlockingStyle;
     }
 
     boolean writesAfterwards() {
@@ -75,7 +89,7 @@ final class CachedCall<R> {
     }
 
     R run() {
-        R result = earlyEvictions.isEmpty() ? obtain() : style.then(evictBeforehand(), evicted -> obtain());
+        R result = earlyEvictions.isEmpty() ? obtain() : evictAndObtain();
         return writes.isEmpty()
                 ? result
                 : style.then(
@@ -83,9 +97,29 @@ final class CachedCall<R> {
                         value -> style.then(inTurn(writes, target -> write(target, value)), done -> style.just(value)));
     }
 
+    /**
+     * A method that only writes is called at once, because it may need its caller's thread, and its result waits. But a
+     * future's work starts with the call, and so has to wait for an eviction that its reads could overtake.
+     */
+    private R evictAndObtain() {
+        R evicted = evictBeforehand();
+        if (!reads.isEmpty()
+                || (style instanceof FutureStyle && earlyEvictions.stream().anyMatch(Target::canBeOvertaken))) {
+            return style.then(evicted, done -> obtain());
+        }
+        try {
+            R result = style.proceed(invocation);
+            return style.then(evicted, done -> result);
+        } catch (RuntimeException failure) {
+            return style.then(evicted, done -> {
+                throw failure;
+            });
+        }
+    }
+
+    /** No eviction waits for another to start, so all of a future's are on their way before its method is called. */
     R evictBeforehand() {
-        return inTurn(
-                earlyEvictions, target -> target.operation().appliesTo(null) ? evict(target, null) : style.just(null));
+        return inTurn(earlyEvictions.stream().map(target -> evict(target, null)).toList(), eviction -> eviction);
     }
 
     /** Evicts what the call would have written, as far as that can be known without its result. */
@@ -114,6 +148,7 @@ final class CachedCall<R> {
     }
 
     private R write(Target target, @Nullable Object value) {
+        wroteOnCallersThread = Thread.currentThread().equals(caller);
         Operation operation = target.operation();
         if (!operation.appliesTo(value)) {
             return style.just(null);
@@ -121,34 +156,42 @@ final class CachedCall<R> {
         if (operation.getOperation() instanceof CacheEvictOperation) {
             return evict(target, value);
         }
-        if (operation.stores(value)) {
-            Object key = operation.key(value);
-            Keys keys = target.keys();
-            if (keys != null) {
-                return style.put(keys.storing(key, any -> true), keys.rules().idOf(key), value);
-            }
-            operation.putInto(target.cache(), key, value);
+        return operation.stores(value) ? put(target, value) : style.just(null);
+    }
+
+    /** If the key is not what it was for the caller, there is no telling which is right, and so both are evicted. */
+    private R put(Target target, @Nullable Object value) {
+        Entry entry = target.entryHere(value);
+        if (entry == null || target.differsForCaller(entry)) {
+            return evict(target, value);
         }
+        Keys keys = target.keys();
+        if (keys != null) {
+            return style.put(keys.storing(entry.key(), any -> true), entry.id(), value);
+        }
+        target.operation().putInto(target.cache(), entry.key(), value);
         return style.just(null);
     }
 
     private R evict(Target target, @Nullable Object result) {
-        Operation operation = target.operation();
-        boolean all = operation.getOperation() instanceof CacheEvictOperation evict && evict.isCacheWide();
         Keys keys = target.keys();
         if (keys == null) {
-            operation.evictFrom(target.cache(), all ? null : operation.key(result));
+            if (target.clears()) {
+                target.operation().evictFrom(target.cache(), null);
+            } else {
+                target.entries(result).forEach(entry -> target.operation().evictFrom(target.cache(), entry.key()));
+            }
             return style.just(null);
         }
-        return all
+        return target.clears()
                 ? style.clear(keys.region())
-                : style.evict(keys.region(), keys.rules().idOf(operation.key(result)));
+                : inTurn(target.entries(result), entry -> style.evict(keys.region(), entry.id()));
     }
 
-    private R inTurn(List<Target> targets, Function<Target, R> step) {
+    private <T> R inTurn(List<T> items, Function<T, R> step) {
         R done = style.just(null);
-        for (Target target : targets) {
-            done = style.then(done, previous -> step.apply(target));
+        for (T item : items) {
+            done = style.then(done, previous -> step.apply(item));
         }
         return done;
     }
@@ -192,41 +235,9 @@ final class CachedCall<R> {
          */
         private R runMethod() {
             R result = style.proceed(invocation);
-            strayed = !Thread.currentThread().equals(caller) && !reads.stream().allMatch(Read::resolvesAlikeHere);
+            strayed = !Thread.currentThread().equals(caller) && !reads.stream().allMatch(Entry::resolvesAlikeHere);
             ran = true;
             return result;
-        }
-    }
-
-    /** One cache of one annotation. Its keys are null if another manager is in charge of it. */
-    private record Target(
-            Operation operation, Cache cache, @Nullable Keys keys) {}
-
-    private record Read(Target target, Object key, Object id) {
-        static Read of(Target target) {
-            Object key = target.operation().key(null);
-            return new Read(
-                    target,
-                    key,
-                    target.keys() == null ? key : target.keys().rules().idOf(key));
-        }
-
-        /** Whether the current thread would come to the same key in Redis. */
-        boolean resolvesAlikeHere() {
-            Keys keys = target.keys();
-            if (keys == null) {
-                return true;
-            }
-            try {
-                Operation here = target.operation().again();
-                return keys.rules().idOf(here.key(null)).toString().equals(id.toString())
-                        && here.caches().stream()
-                                .map(RegionCache::behind)
-                                .anyMatch(cache ->
-                                        cache != null && cache.keyPrefix().equals(keys.prefix()));
-            } catch (RuntimeException noTenantHere) {
-                return false;
-            }
         }
     }
 }

@@ -31,7 +31,7 @@ class ReactiveStyle implements CallStyle<Mono<?>> {
         // A stream that the cache has no use for may be endless, so it is not collected.
         Flux<?> values = call.needsResult()
                 ? run(call).flatMapIterable(list -> (List<?>) list)
-                : call.evictBeforehand().thenMany(Flux.defer(() -> publisher(invocation)));
+                : call.evictBeforehand().thenMany(publisherOrError(invocation));
         return adapter.fromPublisher(values.onErrorMap(ThrowableWrapper.class, Invocations::original));
     }
 
@@ -52,6 +52,14 @@ class ReactiveStyle implements CallStyle<Mono<?>> {
     public Mono<?> proceed(MethodInvocation invocation) {
         Publisher<?> values = publisher(invocation);
         return adapter.isMultiValue() ? Flux.from(values).collectList() : Mono.fromDirect(values);
+    }
+
+    private Publisher<?> publisherOrError(MethodInvocation invocation) {
+        try {
+            return publisher(invocation);
+        } catch (RuntimeException failure) {
+            return Flux.error(failure);
+        }
     }
 
     private Publisher<?> publisher(MethodInvocation invocation) {

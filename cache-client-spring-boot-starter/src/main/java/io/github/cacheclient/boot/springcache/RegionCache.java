@@ -1,5 +1,6 @@
 package io.github.cacheclient.boot.springcache;
 
+import io.github.cacheclient.Strategy;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.extension.RegionExtension;
 import java.lang.reflect.Type;
@@ -84,7 +85,7 @@ final class RegionCache implements Cache {
     @Override
     @SuppressWarnings("unchecked")
     public <T> @Nullable T get(Object key, Callable<T> loader) {
-        return (T) storing(key).get(rules.idOf(key), id -> {
+        return (T) loading(key).get(rules.idOf(key), id -> {
             try {
                 return loader.call();
             } catch (Exception failure) {
@@ -105,7 +106,7 @@ final class RegionCache implements Cache {
     /** Implements Spring 6.1's method of this name. */
     @SuppressWarnings("unchecked")
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-        return (CompletableFuture<T>) storing(key).async().get(rules.idOf(key), id -> loader.get());
+        return (CompletableFuture<T>) loading(key).async().get(rules.idOf(key), id -> loader.get());
     }
 
     @Override
@@ -117,7 +118,7 @@ final class RegionCache implements Cache {
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
         AtomicBoolean absent = new AtomicBoolean();
-        Object present = get(key, () -> {
+        Object present = storing(key).get(rules.idOf(key), id -> {
             absent.set(true);
             return value;
         });
@@ -152,6 +153,12 @@ final class RegionCache implements Cache {
 
     private RegionExtension<Object> storing(Object key) {
         return keys(Object.class).storing(key, any -> true);
+    }
+
+    /** Nothing here tells what a loader takes from its caller's thread, such as a tenant, so none runs in the background. */
+    private RegionExtension<Object> loading(Object key) {
+        RegionExtension<Object> region = storing(key);
+        return region.settings().strategy() == Strategy.LOGICAL_EXPIRE ? region.unshared() : region;
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object peeked) {
