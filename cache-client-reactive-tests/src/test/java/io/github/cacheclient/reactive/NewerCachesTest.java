@@ -8,10 +8,12 @@ import static io.github.cacheclient.reactive.Application.row;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.springframework.data.redis.cache.RedisCacheConfiguration.defaultCacheConfig;
 
 import io.github.cacheclient.KeyScope;
 import io.github.cacheclient.testkit.RedisServer;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -26,14 +28,16 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Sinks;
 
 /** Adoption of what Spring's caches have gained since Boot 3.2, and of tenants that live in a thread. */
 class NewerCachesTest {
     private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
     private static final RedisServer REDIS = RedisServer.start();
-    private static final ConfigurableApplicationContext APPLICATION =
-            Application.on(REDIS).sources(Caches.class, Scopes.class).run("--cache-client.regions.other.scoped=false");
+    private static final ConfigurableApplicationContext APPLICATION = Application.on(REDIS)
+            .sources(Caches.class, Scopes.class)
+            .run("--cache-client.regions.other.scoped=false", "--cache-client.regions.moved.key-prefix=moved:");
 
     private final Shops shops = APPLICATION.getBean(Shops.class);
     private final CacheManager manager = APPLICATION.getBean(CacheManager.class);
@@ -78,6 +82,18 @@ class NewerCachesTest {
                 .isEqualTo(TEA);
         assertThat(((Cache.ValueWrapper) cache.retrieve(1L).join()).get()).isEqualTo(TEA);
         assertThat(result(shops.mono(1, row(COFFEE)))).isEqualTo(TEA);
+    }
+
+    @Test
+    void resettingTheManagerClearsTheKeysThatARegionHasMoved() throws ReflectiveOperationException {
+        Method reset = ClassUtils.getMethodIfAvailable(CacheManager.class, "resetCaches");
+        assumeTrue(reset != null, "Spring 7 added the method");
+        manager.getCache("moved").put(1L, TEA);
+        assertThat(REDIS.call("EXISTS", "moved:@:1")).isEqualTo(1L);
+
+        reset.invoke(manager);
+
+        assertThat(REDIS.call("EXISTS", "moved:@:1")).isEqualTo(0L);
     }
 
     @Test

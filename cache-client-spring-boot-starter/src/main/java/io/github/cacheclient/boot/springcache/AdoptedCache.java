@@ -117,7 +117,7 @@ final class AdoptedCache extends RedisCache {
 
         @Override
         public Object idOf(Object key) {
-            return convertKey(key);
+            return LongIds.shortened(convertKey(key));
         }
 
         @Override

@@ -1,6 +1,8 @@
 package io.github.cacheclient.boot.springcache;
 
 import io.github.cacheclient.CacheClient;
+import io.github.cacheclient.boot.CacheClientAutoConfiguration;
+import io.github.cacheclient.boot.CacheClientConnection;
 import io.github.cacheclient.boot.Flags;
 import io.github.cacheclient.extension.ClientExtension;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import org.springframework.cache.support.NoOpCache;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.cache.RedisCache;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.ClassUtils;
 
 /** Decides which of the application's caches the client serves. */
@@ -39,9 +42,7 @@ final class Adoption extends ManagerPostProcessor {
             return new AdoptedCache(redis, client, region, false);
         }
         String obstacle = RedisCaches.obstacle(cache);
-        if (obstacle == null
-                && client.enabled()
-                && RedisCaches.connectionFactory((RedisCache) cache) != client.connectionFactory()) {
+        if (obstacle == null && client.enabled() && !sharesRedis(client, (RedisCache) cache)) {
             obstacle = "it has another RedisConnectionFactory than CacheClient";
         }
         if (obstacle == null) {
@@ -54,11 +55,32 @@ final class Adoption extends ManagerPostProcessor {
         return null;
     }
 
+    /** A Redis that the application has given to the cache alone takes the caches from its default one. */
+    private boolean sharesRedis(ClientExtension client, RedisCache cache) {
+        Object factory = RedisCaches.connectionFactory(cache);
+        return factory == client.connectionFactory()
+                || (hasRedisForTheCache()
+                        && factory
+                                == beans.getBeanProvider(RedisConnectionFactory.class)
+                                        .getIfUnique());
+    }
+
+    private boolean hasRedisForTheCache() {
+        return RegionOverrides.isSet(environment, "redis.url")
+                || Stream.of(beans.getBeanNamesForType(CacheClientConnection.class))
+                        .anyMatch(name ->
+                                !CacheClientAutoConfiguration.class.getName().equals(factoryBeanOf(name)));
+    }
+
+    private @Nullable String factoryBeanOf(String name) {
+        return beans.containsBeanDefinition(name)
+                ? beans.getBeanDefinition(name).getFactoryBeanName()
+                : null;
+    }
+
     /** Whether Boot made the manager with nothing to go by, so that there is nothing to adopt. */
     private boolean isBootsDefault(String managerName) {
-        String madeBy = beans.containsBeanDefinition(managerName)
-                ? beans.getBeanDefinition(managerName).getFactoryBeanName()
-                : null;
+        String madeBy = factoryBeanOf(managerName);
         return madeBy != null
                 && madeBy.startsWith("org.springframework.boot.")
                 && !configuresRedisCaches(beans, environment)
@@ -85,7 +107,7 @@ final class Adoption extends ManagerPostProcessor {
                         .anyMatch(type -> hasBean(beans, type));
     }
 
-    private static boolean hasBean(ConfigurableListableBeanFactory beans, String type) {
+    static boolean hasBean(ConfigurableListableBeanFactory beans, String type) {
         ClassLoader loader = beans.getBeanClassLoader();
         return ClassUtils.isPresent(type, loader)
                 && beans.getBeanNamesForType(ClassUtils.resolveClassName(type, loader), false, false).length > 0;

@@ -18,6 +18,7 @@ import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
@@ -31,6 +32,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
             CacheClientSpringCacheAutoConfiguration.BOOTS_CACHING,
             CacheClientSpringCacheAutoConfiguration.BOOT_4S_CACHING
         })
+@Import(UnusedJCache.class)
 public final class CacheClientSpringCacheAutoConfiguration {
     static final String BOOTS_CACHING = "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration";
     static final String BOOT_4S_CACHING = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration";

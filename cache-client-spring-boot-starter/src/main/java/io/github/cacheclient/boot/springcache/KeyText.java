@@ -33,8 +33,8 @@ final class KeyText {
     private static final boolean HAS_PROTOBUF =
             ClassUtils.isPresent("com.google.protobuf.MessageLite", KeyText.class.getClassLoader());
 
-    /** More than fit in the longest key, so that a large object graph is refused before it has been walked. */
-    private static final int MAX_PARTS = 4_096;
+    /** A large object graph is refused before it has been walked. */
+    private static final int MAX_PARTS = 100_000;
 
     /** The fields that tell an application's objects apart. Empty for the JDK's, whose text does. */
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
@@ -57,10 +57,12 @@ final class KeyText {
         }
         if (key instanceof String || isPlain(key)) {
             String text = key.toString();
-            return text.startsWith("~") && LIKE_COMPOSITE.matcher(text).lookingAt() ? "~" + text : key;
+            return LongIds.shortened(
+                    text.startsWith("~") && LIKE_COMPOSITE.matcher(text).lookingAt() ? "~" + text : key);
         }
         KeyText writer = new KeyText(key);
-        return key instanceof SimpleKey ? "~" + writer.write(key, 0) : "~(" + writer.write(key, 0) + ")";
+        return LongIds.shortened(
+                key instanceof SimpleKey ? "~" + writer.write(key, 0) : "~(" + writer.write(key, 0) + ")");
     }
 
     /** Whether the key is a JDK value, an enum, or a typed id whose text shows its one such field. */

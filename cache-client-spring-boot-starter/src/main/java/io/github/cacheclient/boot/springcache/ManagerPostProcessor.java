@@ -14,9 +14,10 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.AbstractCacheResolver;
 import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.core.PriorityOrdered;
 
 /** Puts a {@link RedisManagerProxy} in the place of each of the application's Redis cache managers. */
-abstract class ManagerPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
+abstract class ManagerPostProcessor implements BeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
     private static final Log LOG = LogFactory.getLog(ManagerPostProcessor.class);
     private static final String NO_BEAN = "of the CachingConfigurer";
 
@@ -31,6 +32,12 @@ abstract class ManagerPostProcessor implements BeanPostProcessor, SmartInitializ
 
     /** Answers for the manager of that name as {@link RedisManagerProxy.Replacement#of} does. */
     abstract @Nullable Cache replace(String managerName, String askedFor, Cache original);
+
+    /** Another post-processor may need a manager, which is then made before all those that have no priority. */
+    @Override
+    public final int getOrder() {
+        return LOWEST_PRECEDENCE;
+    }
 
     @Override
     public final Object postProcessAfterInitialization(Object bean, String name) {

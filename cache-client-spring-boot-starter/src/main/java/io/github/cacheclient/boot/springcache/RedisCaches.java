@@ -39,13 +39,21 @@ final class RedisCaches {
         if (TIME_TO_IDLE != null && Boolean.TRUE.equals(ReflectionUtils.invokeMethod(TIME_TO_IDLE, configuration))) {
             return "it uses time-to-idle";
         }
-        if (!configuration.usePrefix()) {
+        if (!configuration.usePrefix() || hasBlankPrefix(configuration, cache.getName())) {
             return "its keys have no prefix";
         }
         try {
             return writesPlainly(configuration, "caf\u00e9::1") ? null : "its keys are not plain UTF-8 text";
         } catch (RuntimeException failure) {
             return "its key serializer depends on the caller";
+        }
+    }
+
+    private static boolean hasBlankPrefix(RedisCacheConfiguration configuration, String name) {
+        try {
+            return configuration.getKeyPrefixFor(name).isBlank();
+        } catch (RuntimeException noTenantHere) {
+            return false;
         }
     }
 

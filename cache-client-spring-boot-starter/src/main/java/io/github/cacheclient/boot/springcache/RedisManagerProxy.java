@@ -2,11 +2,13 @@ package io.github.cacheclient.boot.springcache;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
@@ -23,6 +25,9 @@ import org.springframework.util.ClassUtils;
  * class, so that tenant-aware subclasses and beans that inject it work as they did.
  */
 final class RedisManagerProxy implements MethodInterceptor {
+    /** Spring 7's method that clears every cache. */
+    private static final String RESET = "resetCaches";
+
     private final Replacement replacement;
 
     /** The keys are weak, because some managers make a new cache for every call. */
@@ -51,12 +56,11 @@ final class RedisManagerProxy implements MethodInterceptor {
     }
 
     static CacheManager of(CacheManager manager, Replacement replacement) {
-        NameMatchMethodPointcutAdvisor getCache =
-                new NameMatchMethodPointcutAdvisor(new RedisManagerProxy(replacement));
-        getCache.setMappedName("getCache");
+        NameMatchMethodPointcutAdvisor caches = new NameMatchMethodPointcutAdvisor(new RedisManagerProxy(replacement));
+        caches.setMappedNames("getCache", RESET);
         ProxyFactory proxy = new ProxyFactory(manager);
         proxy.setProxyTargetClass(true);
-        proxy.addAdvisor(getCache);
+        proxy.addAdvisor(caches);
         proxy.setFrozen(true);
         return (CacheManager) proxy.getProxy(AopUtils.getTargetClass(manager).getClassLoader());
     }
@@ -71,6 +75,9 @@ final class RedisManagerProxy implements MethodInterceptor {
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
         Object returned = invocation.proceed();
+        if (invocation.getMethod().getName().equals(RESET)) {
+            clearAdopted((CacheManager) ((ProxyMethodInvocation) invocation).getProxy());
+        }
         if (!(returned instanceof Cache cache)) {
             return returned;
         }
@@ -82,6 +89,16 @@ final class RedisManagerProxy implements MethodInterceptor {
             replaced.put(cache, known);
         }
         return Objects.requireNonNullElse(known.cache(), cache);
+    }
+
+    /** The manager has cleared its own caches, which know nothing of a namespace, a region's prefix or a Redis apart. */
+    private void clearAdopted(CacheManager proxy) {
+        List.copyOf(proxy.getCacheNames()).forEach(proxy::getCache);
+        for (Replaced each : replaced.values()) {
+            if (each.cache() instanceof AdoptedCache adopted) {
+                adopted.clear();
+            }
+        }
     }
 
     interface Replacement {

@@ -49,10 +49,13 @@ record RegionOverrides(String name, @Nullable String keyPrefix, boolean setsTtl,
 
     /** The region's prefix replaces only Spring's default. Any other may name a tenant or an environment, and stays. */
     String keyPrefix(String managers) {
-        if (keyPrefix == null || managers.startsWith(keyPrefix)) {
+        if (keyPrefix == null) {
             return managers;
         }
-        return managers.equals(name + "::") ? keyPrefix : keyPrefix + managers;
+        if (managers.equals(name + "::")) {
+            return keyPrefix;
+        }
+        return managers.startsWith(keyPrefix) ? managers : keyPrefix + managers;
     }
 
     /** Returns the TTL of an entry to which the manager gives {@code managers}; null stands for the region's. */
@@ -67,7 +70,7 @@ record RegionOverrides(String name, @Nullable String keyPrefix, boolean setsTtl,
         return topLevelSetsTtl ? null : RegionSettings.UNLIMITED;
     }
 
-    private static boolean isSet(Environment environment, String setting) {
+    static boolean isSet(Environment environment, String setting) {
         return Binder.get(environment)
                 .bind(ConfigurationPropertyName.adapt("cache-client." + setting, '.'), Bindable.of(String.class))
                 .map(text -> !text.isBlank())

@@ -160,6 +160,20 @@ class AdoptionTest {
     }
 
     @Test
+    void aRegionsPrefixReplacesTheDefaultThatStartsWithIt() {
+        application
+                .withPropertyValues("cache-client.regions.price.key-prefix=price:")
+                .run(context -> {
+                    Prices prices = context.getBean(Prices.class);
+                    prices.find(1, OLD);
+
+                    context.getBean(CacheClient.class).evict("price:", 1);
+
+                    assertThat(prices.find(1, NEW)).isEqualTo(NEW);
+                });
+    }
+
+    @Test
     void aPrimarySubclassThatAddsTheTenantKeepsTenantsApart() {
         application.withUserConfiguration(TwoManagers.class).run(context -> {
             assertTenantsApart(context, "price:a::1");
@@ -299,6 +313,20 @@ class AdoptionTest {
             assertThat(other.call("EXISTS", "price::1")).isEqualTo(1L);
             assertThat(REDIS.call("EXISTS", "price::1")).isEqualTo(0L);
             assertThat(logged()).contains("another RedisConnectionFactory");
+        }
+    }
+
+    @Test
+    void aRedisForTheCacheAloneTakesTheConfiguredCaches() {
+        try (RedisServer apart = RedisServer.start()) {
+            application
+                    .withPropertyValues(
+                            "cache-client.redis.url=redis://" + apart.host() + ":" + apart.port(),
+                            "spring.cache.redis.key-prefix=staging:")
+                    .run(context -> context.getBean(Prices.class).find(1, OLD));
+
+            assertThat(apart.call("EXISTS", "staging:price::1")).isEqualTo(1L);
+            assertThat(REDIS.call("DBSIZE")).isEqualTo(0L);
         }
     }
 
