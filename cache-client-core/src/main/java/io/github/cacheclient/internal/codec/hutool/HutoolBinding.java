@@ -68,7 +68,7 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
         try {
             return (V) Objects.requireNonNull(parse(new String(json, UTF_8)));
         } catch (RuntimeException e) {
-            throw UnstorableValue.behind(e, "cannot be read back by Hutool");
+            throw UnstorableValue.behind(e, "cannot be read back by Hutool. Turn interop off, or cache a DTO");
         }
     }
 
