@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -34,6 +35,7 @@ import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
 
 /** Ordinary return types of annotated methods, in two instances of an application that has Boot's defaults. */
+@Tag("soak")
 class CacheableValuesTest {
     private static final AtomicInteger LOADS = new AtomicInteger();
     private static final AtomicInteger IDS = new AtomicInteger();
