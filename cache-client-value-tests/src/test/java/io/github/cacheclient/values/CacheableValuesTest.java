@@ -163,7 +163,7 @@ class CacheableValuesTest {
         return DynamicTest.dynamicTest(name, () -> {
             Service reader = second.getBean(Service.class);
             // This load teaches the reader the classes that are not declared.
-            call.apply(reader, IDS.incrementAndGet());
+            assertThat(call.apply(reader, IDS.incrementAndGet())).isNotNull();
             int id = IDS.incrementAndGet();
             Object miss = call.apply(first.getBean(Service.class), id);
             int loads = LOADS.get();
