@@ -194,6 +194,8 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>faults</excludedGroups>
+              <forkCount>3</forkCount>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
             </configuration>
           </execution>
           <execution>
@@ -211,8 +213,8 @@
                   junit.jupiter.execution.parallel.enabled=true
                   junit.jupiter.execution.parallel.mode.default=concurrent
                   junit.jupiter.execution.parallel.config.strategy=fixed
-                  junit.jupiter.execution.parallel.config.fixed.parallelism=6
-                  junit.jupiter.execution.parallel.config.fixed.max-pool-size=6
+                  junit.jupiter.execution.parallel.config.fixed.parallelism=8
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size=8
                 </configurationParameters>
               </properties>
             </configuration>

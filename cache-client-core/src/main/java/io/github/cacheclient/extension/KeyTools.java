@@ -11,7 +11,7 @@ public interface KeyTools {
     /**
      * Asks Redis what a key holds, and blocks.
      *
-     * @throws CacheClientException if Redis does not answer
+     * @throws io.github.cacheclient.CacheClientException if Redis does not answer
      * @throws IllegalArgumentException if the key holds another type than a string
      */
     KeyReport describe(String key);

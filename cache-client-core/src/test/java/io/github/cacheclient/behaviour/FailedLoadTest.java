@@ -72,6 +72,7 @@ class FailedLoadTest extends OnRedis {
             caller.setDaemon(true);
             caller.start();
             caller.join(PATIENCE.toMillis());
+            assertThat(caller.getStackTrace()).as("where the caller hangs").isEmpty();
             assertThat(thrown).hasSize(padding + 1).last().isInstanceOf(StackOverflowError.class);
         }
 

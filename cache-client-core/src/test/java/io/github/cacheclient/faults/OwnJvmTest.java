@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cacheclient.testkit.RedisServer;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What can be seen only from outside a JVM: its pauses, its heap and its threads. */
@@ -31,6 +32,7 @@ class OwnJvmTest extends FaultTest {
     }
 
     @Test
+    @Tag("soak")
     void keepsMemoryFlatThroughALongOutageThenStopsLeavingNoThread() throws Exception {
         ChildJvm child = own(new ChildJvm(
                 redis.port(), 300, "-Xmx192m", "-XX:+ExitOnOutOfMemoryError", "-D" + ChildApp.COPY_TEXT + "=true"));
