@@ -19,6 +19,7 @@ import io.github.cacheclient.internal.region.Arguments;
 import io.github.cacheclient.internal.region.KeySamples;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Regions;
+import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.Commits;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
@@ -44,6 +45,7 @@ final class ClientAssembly {
     final Redis redis;
     final Regions regions;
     final EntryEncoder entries;
+    final TagVersions tagVersions;
     final Fleet fleet;
     final Commits commits;
     final Transactions transactions;
@@ -65,6 +67,8 @@ final class ClientAssembly {
                 new LocalTiers(tiers.values().stream().distinct().toList(), keys);
         UsedPrefixes used = new UsedPrefixes();
         config.regions().forEach(region -> used.add(region.keyPrefix()));
+        // An instance can evict a tag without ever having used the prefixes of its entries.
+        used.add(Tag.keyPrefix(keys).text());
         this.threads = new Threads(enabled);
         OutageLoads outage = new OutageLoads(config.outageTtl(), threads);
         Generations generations = new Generations(() -> {
@@ -88,6 +92,7 @@ final class ClientAssembly {
         RebuildExecutor executor =
                 config.rebuildExecutor() != null ? config.rebuildExecutor() : RebuildExecutor.bounded();
         Tokens tokens = new Tokens();
+        this.tagVersions = new TagVersions(redis, generations);
         this.entries = new EntryEncoder(redis, keys, config.interop(), config.ttlJitter());
         LeasedLoads leased = new LeasedLoads(redis, threads, tokens, config.lockHelper(), config.lease());
         this.ownExecutor = config.rebuildExecutor() != null ? null : executor;
@@ -110,7 +115,7 @@ final class ClientAssembly {
                 leased,
                 outage,
                 generations,
-                new TagVersions(redis),
+                tagVersions,
                 localTiers,
                 transactions,
                 executor,

@@ -60,8 +60,8 @@ final class DefaultKeyTools implements KeyTools {
         TaggedEntry entry = TaggedEntry.read(content);
         Map<String, Boolean> tags = new TreeMap<>();
         entry.versions.forEach((name, version) -> {
-            byte[] held = get(Tag.named(client.keys, name).key());
-            tags.put(name, held != null && version.equals(Tag.versionIn(held)));
+            Tag tag = Tag.named(client.keys, name);
+            tags.put(name, version.equals(client.tagVersions.versionOf(tag, get(tag.key()))));
         });
         Outline outline = Outline.of(entry.untagged);
         State state = tags.containsValue(false)

@@ -105,7 +105,7 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
             stamp = new Stamp(generation.id(), new LinkedHashMap<>(), new ArrayList<>());
             for (int i = 0; i < key.tags.size(); i++) {
                 byte[] held = (byte[]) PendingReply.resultOf(versions.get(i));
-                Long version = held == null ? null : Tag.versionIn(held);
+                Long version = step.tagVersions.versionOf(tags.get(i), held);
                 if (version != null) {
                     stamp.versions().put(tags.get(i), version);
                 } else if (held != null && Tokens.isIntent(held)) {
@@ -141,9 +141,9 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
 
     /** A reader honours the tags that the entry's writer gave it too. Returns null if they all hold. */
     private @Nullable KeyState checkEntrysOwnTags(TaggedEntry entry, byte[] bytes, Stamp stamp) {
-        Map<String, PendingReply> asked = new HashMap<>();
+        Map<String, Integer> asked = new HashMap<>();
         for (int i = 0; i < tags.size(); i++) {
-            asked.put(tags.get(i).name(), versions.get(i));
+            asked.put(tags.get(i).name(), i);
         }
         if (!asked.keySet().containsAll(entry.versions.keySet())) {
             List<Tag> others = entry.versions.keySet().stream()
@@ -157,10 +157,11 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
                     ? new KeyState.Fetch(state.look(), state.waitsInVain(), others)
                     : notAValue(key.key, bytes, stamp);
         }
-        boolean hold = entry.versions.entrySet().stream()
-                .allMatch(tag ->
-                        PendingReply.resultOf(Objects.requireNonNull(asked.get(tag.getKey()))) instanceof byte[] held
-                                && tag.getValue().equals(Tag.versionIn(held)));
+        boolean hold = entry.versions.entrySet().stream().allMatch(tag -> {
+            int i = Objects.requireNonNull(asked.get(tag.getKey()));
+            byte[] held = (byte[]) PendingReply.resultOf(versions.get(i));
+            return tag.getValue().equals(step.tagVersions.versionOf(tags.get(i), held));
+        });
         return hold ? null : notAValue(key.key, bytes, stamp);
     }
 

@@ -46,11 +46,6 @@ public record Tag(String name, Key key) {
                         ^ ThreadLocalRandom.current().nextLong());
     }
 
-    /** Returns the version that a tag's key holds; null if it holds anything else. */
-    public static @Nullable Long versionIn(byte[] content) {
-        return content.length == VERSION_LENGTH ? versionAt(content, 0) : null;
-    }
-
     static @Nullable Long versionAt(byte[] content, int from) {
         long version = 0;
         for (int i = from; i < from + VERSION_LENGTH; i++) {

@@ -1,6 +1,7 @@
 package io.github.cacheclient.internal.tag;
 
 import io.github.cacheclient.internal.concurrent.Futures;
+import io.github.cacheclient.internal.fleet.Generations;
 import io.github.cacheclient.internal.redis.Replies;
 import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
@@ -23,12 +24,23 @@ public final class TagVersions {
     private static final long LONGEST_NEED_MILLIS = TimeUnit.DAYS.toMillis(30);
 
     private final Redis redis;
+    private final Generations generations;
 
     /** The last read of some tags. A tag that many entries share would otherwise be read once for each of them. */
     private final AtomicReferenceArray<@Nullable PendingReply> recent = new AtomicReferenceArray<>(RECENT_READS);
 
-    public TagVersions(Redis redis) {
+    public TagVersions(Redis redis, Generations generations) {
         this.redis = redis;
+        this.generations = generations;
+    }
+
+    /**
+     * Returns the tag's version, given what its key holds; null if it has none. The key's own generation is part of the
+     * version, so a lost eviction of the tag is made good for its entries under every prefix and on every master.
+     */
+    public @Nullable Long versionOf(Tag tag, byte @Nullable [] held) {
+        Long stored = held != null && held.length == Tag.VERSION_LENGTH ? Tag.versionAt(held, 0) : null;
+        return stored == null ? null : stored + generations.of(tag.key()).id();
     }
 
     /** Reads a tag's key. It shares another caller's request only if that has not been sent, and so cannot be too old. */
@@ -60,8 +72,8 @@ public final class TagVersions {
         return Futures.all(replies).thenApply(done -> {
             Map<Tag, Long> versions = new LinkedHashMap<>(stamp.versions());
             for (int i = 0; i < replies.size(); i++) {
-                Long version = Tag.versionIn(
-                        (byte[]) Replies.list(replies.get(i).join()).get(0));
+                Long version = versionOf(stamp.unversioned().get(i), (byte[])
+                        Replies.list(replies.get(i).join()).get(0));
                 if (version == null) {
                     return null;
                 }

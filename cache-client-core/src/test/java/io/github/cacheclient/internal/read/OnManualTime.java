@@ -173,7 +173,7 @@ abstract class OnManualTime {
                             new LeasedLoads(redis, time, tokens, LockHelper.setNx(), LEASE),
                             outage,
                             GENERATIONS,
-                            new TagVersions(redis),
+                            new TagVersions(redis, GENERATIONS),
                             tiers,
                             new Transactions(new Commits(redis, threads, invalidator, intents)),
                             Runnable::run,
