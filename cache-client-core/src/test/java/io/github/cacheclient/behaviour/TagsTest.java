@@ -94,6 +94,20 @@ class TagsTest extends OnRedis {
     }
 
     @Test
+    void aNewGenerationOfTheTagsKeysEvictsEveryTaggedEntryAndNoOther() {
+        DefaultCacheClient client = client();
+        byParity(client).get(1L, db::load);
+        shops(client).get(2L, db::load);
+
+        redis.call("HSET", "cache-client:instances", "g:0-16384:cache-client:tag:", "1 7");
+
+        until(() -> byParity(client).getIfPresent(1L) == null);
+        assertThat(shops(client).getIfPresent(2L)).isNotNull();
+        byParity(client).get(1L, db::load);
+        assertThat(shops(client).getIfPresent(1L)).isNotNull();
+    }
+
+    @Test
     void aColdTaggedKeyIsLoadedOnceAcrossInstances() {
         DefaultCacheClient[] clients = {client(TAGGED), client(TAGGED)};
         List<Call<Shop>> calls = startEach(20, i -> shops(clients[i % 2]).get(1L, db.heldAt(gate)));

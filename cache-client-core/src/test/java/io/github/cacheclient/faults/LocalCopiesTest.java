@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +56,7 @@ class LocalCopiesTest extends FaultTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("soak")
     void aCommitWaitsForThemTooEvenIfItsWriterWasSilentForLongerThanItsIntentLasts(boolean silent) {
         App member = member(PATIENT);
         FaultProxy writersLink = own(FaultProxy.to(redis));

@@ -9,6 +9,7 @@ import io.github.cacheclient.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The eviction of a tag holds when Redis misses it, or forgets it. */
@@ -47,6 +48,7 @@ class TagsUnderFaultsTest extends FaultTest {
     }
 
     @Test
+    @Tag("soak")
     void anEvictionThatIsLostWithAnInstanceWhichNeverReadTheEntriesIsMadeGood() throws Exception {
         RedisServer redis = own(RedisServer.start());
         FaultProxy network = own(FaultProxy.to(redis));
@@ -72,6 +74,7 @@ class TagsUnderFaultsTest extends FaultTest {
     }
 
     @Test
+    @Tag("soak")
     void aClusterMasterThatBringsBackAnOldVersionRevivesNoEntryOnAnother() {
         Deployment cluster = own(Deployment.start(Topology.CLUSTER));
         App app = app(cluster, builder -> builder.outageTtl(Duration.ZERO));
