@@ -79,6 +79,9 @@ class ManualTest {
     void everyJavaExampleCompiles(@TempDir Path classes) throws IOException {
         List<JavaFileObject> sources = new ArrayList<>();
         for (Path page : pages()) {
+            if (page.endsWith("sample-app.md")) {
+                continue; // Its examples are excerpts of the sample, whose classes this module does not have.
+            }
             for (String example : found(EXAMPLE, page)) {
                 sources.add(source(page, sources.size(), example));
             }
