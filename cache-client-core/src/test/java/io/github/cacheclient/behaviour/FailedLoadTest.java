@@ -66,7 +66,7 @@ class FailedLoadTest extends OnRedis {
         List<Throwable> thrown = new CopyOnWriteArrayList<>();
 
         for (int padding = 0; padding < Integer.getInteger("depths", 40); padding++) {
-            int frames = padding;
+            int frames = padding % 40;
             Thread caller = new Thread(
                     null, () -> thrown.add(catchThrowable(() -> recurse(shops, lastId, frames))), "deep", 160 << 10);
             caller.setDaemon(true);

@@ -72,7 +72,10 @@ final class LettuceThreads {
         @Override
         public synchronized <T extends EventLoopGroup> T allocate(Class<T> type) {
             T group = super.allocate(type);
-            groups.add(group);
+            if (groups.add(group)) {
+                // A caller whose stack overflows can mark a loop as woken without waking it, so none sleeps for long.
+                group.forEach(loop -> loop.scheduleWithFixedDelay(() -> {}, 0, 100, TimeUnit.MILLISECONDS));
+            }
             return group;
         }
     }
