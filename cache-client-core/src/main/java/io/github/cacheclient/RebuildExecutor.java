@@ -1,9 +1,10 @@
 package io.github.cacheclient;
 
+import io.github.cacheclient.internal.concurrent.Threads;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Runs the background rebuilds of {@link Strategy#LOGICAL_EXPIRE}. To use a pool of your own, pass
@@ -17,8 +18,7 @@ public interface RebuildExecutor extends AutoCloseable {
 
     /** The default: at most 10 daemon threads, started on demand, and 1,000 waiting rebuilds. */
     static RebuildExecutor bounded() {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("cache-client-rebuild-");
-        threads.setDaemon(true);
+        ThreadFactory threads = Threads.named("rebuild");
         ThreadPoolExecutor pool =
                 new ThreadPoolExecutor(10, 10, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(1_000), threads);
         pool.allowCoreThreadTimeOut(true);

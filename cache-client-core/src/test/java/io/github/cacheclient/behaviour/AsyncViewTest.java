@@ -9,6 +9,7 @@ import io.github.cacheclient.CacheOverloadException;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
+import io.github.cacheclient.internal.concurrent.Threads;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.Trap;
 import java.time.Duration;
@@ -215,6 +216,29 @@ class AsyncViewTest extends OnRedis {
 
         assertThat(result(read)).isEqualTo(OLD);
         assertThat(mostAtOnce).hasValue(1);
+    }
+
+    @Test
+    void theClientsThreadsInheritNoTenantFromTheCallerWhoStartsThem() throws Exception {
+        InheritableThreadLocal<String> tenant = new InheritableThreadLocal<>();
+        tenant.set("acme");
+        CompletableFuture<String> inLoader = new CompletableFuture<>();
+        CompletableFuture<String> inRebuild = new CompletableFuture<>();
+
+        shops(client(DEFAULTS))
+                .async()
+                .get(1L, id -> {
+                    boolean onOurThread = Thread.currentThread().getName().startsWith("cache-client-");
+                    inLoader.complete(onOurThread ? tenant.get() : null);
+                    return CompletableFuture.completedFuture(null);
+                })
+                .get();
+        Threads.named("rebuild")
+                .newThread(() -> inRebuild.complete(tenant.get()))
+                .start();
+
+        assertThat(inLoader.get()).isNull();
+        assertThat(inRebuild.get()).isNull();
     }
 
     @Test

@@ -16,7 +16,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * The client's threads. The ticker and the timer never block, the workers connect and replay, and asynchronous calls
@@ -63,16 +62,31 @@ public final class Threads implements Time {
         named(name).newThread(task).start();
     }
 
-    private static ThreadFactory named(String name) {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("cache-client-" + name + "-");
-        threads.setDaemon(true);
-        return threads;
+    /** Makes daemon threads that inherit no thread-local, since the caller who starts one may have a tenant in one. */
+    public static ThreadFactory named(String name) {
+        AtomicInteger started = new AtomicInteger();
+        return task -> {
+            Thread thread = new Thread(null, task, "cache-client-" + name + "-" + started.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** A worker always inherits thread-locals from the thread that constructs it, so one with none does that. */
+    private static ForkJoinWorkerThread newWorker(ForkJoinPool pool) {
+        CompletableFuture<ForkJoinWorkerThread> made = CompletableFuture.supplyAsync(
+                () -> ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool), task -> start("starter", task));
+        // This may be an event loop, which must not park.
+        while (!made.isDone()) {
+            Thread.onSpinWait();
+        }
+        return made.join();
     }
 
     private static ForkJoinPool asyncPool(@Nullable ClassLoader applications) {
         AtomicInteger started = new AtomicInteger();
         ForkJoinPool.ForkJoinWorkerThreadFactory threads = pool -> {
-            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+            ForkJoinWorkerThread thread = newWorker(pool);
             thread.setName("cache-client-async-" + started.incrementAndGet());
             thread.setContextClassLoader(applications);
             return thread;
