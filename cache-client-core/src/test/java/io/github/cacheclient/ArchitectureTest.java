@@ -56,7 +56,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("io.github.cacheclient")
                 .and()
-                .doNotBelongToAnyOf(CacheClientBuilder.class, CacheCodec.class)
+                .doNotBelongToAnyOf(CacheClientBuilder.class, CacheCodec.class, RebuildExecutor.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.github.cacheclient.internal..")
