@@ -17,6 +17,7 @@
     <!-- -Dboot.version=3.5.16 and -Poldest-boot run these tests on the other Boot lines. -->
     <boot.version>${boot.newest.version}</boot.version>
     <kotlin.compiler.version>2.4.21</kotlin.compiler.version>
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencyManagement>

@@ -18,6 +18,7 @@
     <!-- After a clean, -Dboot.version=2.7.18 runs these tests on the oldest line. -->
     <boot.version>${boot.newest.version}</boot.version>
     <kotlin.version>2.2.21</kotlin.version>
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <!-- -DexcludedGroups=none adds the test that starts two applications. -->
     <excludedGroups>soak</excludedGroups>
   </properties>
