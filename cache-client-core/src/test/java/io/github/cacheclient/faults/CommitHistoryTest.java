@@ -150,7 +150,7 @@ class CommitHistoryTest extends FaultTest {
     }
 
     @Test
-    void withWritersThatDieAtTheirCommit() throws Exception {
+    void withWritersThatDie() throws Exception {
         RedisServer redis = own(RedisServer.start());
         Server database = Server.createTcpServer("-tcpPort", "0").start();
         own(database::stop);
@@ -158,7 +158,7 @@ class CommitHistoryTest extends FaultTest {
         keepReading(reader);
         awaitHits(reader, Count.LOCAL_HITS);
 
-        for (int seed = 0; seed < 2 * ROUNDS - 1; seed++) {
+        for (int seed = 0; seed < 2 * ROUNDS; seed++) {
             Process writer = new ProcessBuilder(
                             Path.of(System.getProperty("java.home"), "bin", "java")
                                     .toString(),

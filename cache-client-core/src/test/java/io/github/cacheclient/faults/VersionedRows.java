@@ -4,6 +4,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.cacheclient.CacheRegion;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -70,18 +73,21 @@ final class VersionedRows implements AutoCloseable {
         pool.close();
     }
 
-    /** A writer in a JVM of its own, given Redis's port, the database and a seed. It halts at a COMMIT, before or after. */
+    /** A writer in a JVM of its own, given Redis's port, the database and a seed. The seed says where it dies. */
     public static void main(String[] arguments) {
         App app = new App(Driver.LETTUCE.factory(FaultTest.at(Integer.parseInt(arguments[0]))), FaultTest.PATIENT);
         VersionedRows rows = new VersionedRows(arguments[1]);
         long seed = Long.parseLong(arguments[2]);
         SplittableRandom random = new SplittableRandom(seed);
-        // The even calls come after a COMMIT, so an even seed dies with the row changed and its eviction unsent.
-        AtomicLong left = new AtomicLong(2L * random.nextInt(1, 20) - seed % 2);
+        // Seeds die in turn just after a COMMIT, at a random moment while the writes go on, and just before a COMMIT.
+        AtomicLong left = new AtomicLong(2L * random.nextInt(1, 20) - (seed % 3 == 2 ? 1 : 0));
+        Executor death = seed % 3 == 1
+                ? CompletableFuture.delayedExecutor(random.nextInt(50_000), TimeUnit.MICROSECONDS)
+                : Runnable::run;
         while (true) {
             rows.write(app, random, () -> {
                 if (left.decrementAndGet() == 0) {
-                    Runtime.getRuntime().halt(0);
+                    death.execute(() -> Runtime.getRuntime().halt(0));
                 }
             });
         }
