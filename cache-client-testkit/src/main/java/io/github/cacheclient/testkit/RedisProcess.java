@@ -13,7 +13,7 @@ import redis.embedded.core.ExecutableProvider;
 
 /** One run of a local {@code redis-server}. */
 final class RedisProcess {
-    static final String CHOICE = System.getProperty("redis.server", "");
+    private static final String CHOICE = System.getProperty("redis.server", "");
 
     /** Kills the server when the shell's input ends, which it does however this JVM dies. */
     static final String GUARD = "\"$@\" & exec >&- 2>&-; read _; kill -9 $!; wait";
@@ -36,6 +36,11 @@ final class RedisProcess {
             kill();
             throw e;
         }
+    }
+
+    /** Whether a server has been chosen by {@code redis.server}, or is installed. */
+    static boolean isAtHand() {
+        return !CHOICE.isEmpty() || Support.findProgram("redis-server").isPresent();
     }
 
     private void follow(CompletableFuture<Boolean> ready) {

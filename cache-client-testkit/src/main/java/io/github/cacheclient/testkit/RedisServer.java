@@ -58,12 +58,12 @@ public final class RedisServer implements AutoCloseable {
     }
 
     /**
-     * The JVM's one server for tests that keep to their own keys: a container where Docker runs and
-     * {@code redis.server} is not set, else a local process. It takes no faults, and closing it does nothing.
+     * The JVM's one server for tests that keep to their own keys: a local process, or a container where Docker
+     * runs and no server is installed or chosen. It takes no faults, and closing it does nothing.
      */
     public static synchronized RedisServer shared() {
         if (shared == null) {
-            OptionalInt container = RedisProcess.CHOICE.isEmpty() ? RedisContainer.start() : OptionalInt.empty();
+            OptionalInt container = RedisProcess.isAtHand() ? OptionalInt.empty() : RedisContainer.start();
             shared = new RedisServer(container.orElseGet(RedisServer::startUntilExit), List.of(), null);
         }
         return shared;
