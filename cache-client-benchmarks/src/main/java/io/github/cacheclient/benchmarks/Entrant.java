@@ -1,11 +1,11 @@
 package io.github.cacheclient.benchmarks;
 
-import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Library;
 import java.util.Locale;
 
 /** A subject as it enters a scenario. */
-record Entrant(Library library, Door door, Role role) {
+record Entrant(Library library, Api api, Role role) {
     enum Role {
         OURS,
         /** Ratios are taken to the best of these. */
@@ -14,26 +14,26 @@ record Entrant(Library library, Door door, Role role) {
         ASIDE
     }
 
-    static Entrant ours(Door door) {
-        return new Entrant(Library.CACHE_CLIENT, door, Role.OURS);
+    static Entrant ours(Api api) {
+        return new Entrant(Library.CACHE_CLIENT, api, Role.OURS);
     }
 
     static Entrant peer(Library library) {
-        return new Entrant(library, Door.MUTEX, Role.PEER);
+        return new Entrant(library, Api.MUTEX, Role.PEER);
     }
 
-    Entrant through(Door other) {
+    Entrant through(Api other) {
         return new Entrant(library, other, role);
     }
 
     Entrant as(Role other) {
-        return new Entrant(library, door, other);
+        return new Entrant(library, api, other);
     }
 
     String label() {
         return library
-                + (door == Door.MUTEX
+                + (api == Api.MUTEX
                         ? ""
-                        : " " + door.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+                        : " " + api.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 }

@@ -1,7 +1,7 @@
 package io.github.cacheclient.benchmarks;
 
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Library;
-import io.github.cacheclient.benchmarks.subject.Site;
 import io.github.cacheclient.benchmarks.workload.HalfLoad;
 import io.github.cacheclient.benchmarks.workload.Metric;
 import io.github.cacheclient.benchmarks.workload.Reply;
@@ -34,15 +34,15 @@ final class Runner implements AutoCloseable {
 
     Result run(Scenario scenario) {
         Assert.isTrue(peak > 0 || !(scenario.workload() instanceof HalfLoad), "p99 needs a peer's peak: give --peak");
-        Site site = servers.site(scenario.topology());
+        Deployment deployment = servers.deployment(scenario.topology());
         List<Entrant> entrants = new ArrayList<>(options.entrants(scenario));
         Result result = new Result(scenario, entrants);
         if (scenario.workload().isTiming() && !options.warmUp().isZero()) {
             Duration length = Collections.min(List.of(WARM_UP_TURN, options.turn(scenario)));
-            round("warm-up", result, entrants, site, length, options.warmUp());
+            round("warm-up", result, entrants, deployment, length, options.warmUp());
         }
         for (int round = 1; round <= options.rounds(scenario); round++) {
-            round("round " + round, result, entrants, site, options.turn(scenario), Duration.ZERO);
+            round("round " + round, result, entrants, deployment, options.turn(scenario), Duration.ZERO);
             Collections.rotate(entrants, -1);
         }
         for (SubjectJvm jvm : jvms.values()) {
@@ -56,7 +56,12 @@ final class Runner implements AutoCloseable {
     }
 
     private void round(
-            String name, Result result, List<Entrant> entrants, Site site, Duration length, Duration warmUp) {
+            String name,
+            Result result,
+            List<Entrant> entrants,
+            Deployment deployment,
+            Duration length,
+            Duration warmUp) {
         Scenario scenario = result.scenario();
         System.out.print("  " + name + ":");
         for (Entrant entrant : entrants) {
@@ -67,7 +72,7 @@ final class Runner implements AutoCloseable {
             long start = System.nanoTime();
             Reply reply = take(
                     new JvmKey(entrant.library(), scenario.needsVirtualThreads()),
-                    new Turn.Order(scenario.workload(), entrant.door(), site, length, warmUp, peak));
+                    new Turn.Order(scenario.workload(), entrant.api(), deployment, length, warmUp, peak));
             result.add(entrant, reply);
             if (reply instanceof Reply.Done done) {
                 Metric shown = scenario.workload().judgedBy().get(0);

@@ -1,6 +1,6 @@
 package io.github.cacheclient.benchmarks;
 
-import io.github.cacheclient.benchmarks.subject.Site.Topology;
+import io.github.cacheclient.benchmarks.subject.Deployment.Topology;
 import io.github.cacheclient.benchmarks.workload.Throughput;
 import io.github.cacheclient.benchmarks.workload.Workload;
 import java.util.List;

@@ -4,9 +4,9 @@ import static io.github.cacheclient.benchmarks.Entrant.ours;
 import static io.github.cacheclient.benchmarks.Entrant.peer;
 
 import io.github.cacheclient.benchmarks.Entrant.Role;
-import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Api;
+import io.github.cacheclient.benchmarks.subject.Deployment.Topology;
 import io.github.cacheclient.benchmarks.subject.Library;
-import io.github.cacheclient.benchmarks.subject.Site.Topology;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.github.cacheclient.benchmarks.workload.Batches;
 import io.github.cacheclient.benchmarks.workload.Crowded;
@@ -40,8 +40,8 @@ final class Scenarios {
     /** The scenario whose best peer sets the rate of {@link HalfLoad}. */
     static final String PEAK = "hits-64";
 
-    private static final Entrant US = ours(Door.MUTEX);
-    private static final Entrant REGION = ours(Door.REGION);
+    private static final Entrant US = ours(Api.MUTEX);
+    private static final Entrant REGION = ours(Api.REGION);
     private static final Entrant HAND = peer(Library.HAND_WRITTEN);
     private static final Entrant SPRING = peer(Library.SPRING);
     private static final Entrant LOCKING = peer(Library.SPRING_LOCKING);
@@ -62,7 +62,7 @@ final class Scenarios {
     static List<Scenario> all() {
         Scenarios catalogue = new Scenarios();
         catalogue.headline();
-        catalogue.doors();
+        catalogue.apis();
         catalogue.batches();
         catalogue.values();
         catalogue.callers();
@@ -83,21 +83,21 @@ final class Scenarios {
                 "local",
                 "Local hits, 2 threads: private copies beside shared objects",
                 new Throughput(HITS, 2),
-                ours(Door.LOCAL),
-                ours(Door.LOCAL_REGION),
-                JETCACHE.through(Door.LOCAL),
-                REDISSON.through(Door.LOCAL));
+                ours(Api.LOCAL),
+                ours(Api.LOCAL_REGION),
+                JETCACHE.through(Api.LOCAL),
+                REDISSON.through(Api.LOCAL));
         add("misses", "Misses, 64 threads", MISSES_64, US, HAND, SPRING.as(Role.ASIDE), LOCKING, JETCACHE, REDISSON);
     }
 
-    private void doors() {
-        group = "doors";
+    private void apis() {
+        group = "apis";
         add(
                 "strategies",
                 "Hits by each strategy and through a region, 64 threads",
                 HITS_64,
-                ours(Door.PASS_THROUGH),
-                ours(Door.LOGICAL_EXPIRE),
+                ours(Api.PASS_THROUGH),
+                ours(Api.LOGICAL_EXPIRE),
                 REGION,
                 SPRING,
                 JETCACHE);
@@ -105,31 +105,31 @@ final class Scenarios {
                 "cacheable",
                 "Hits through @Cacheable, 64 threads",
                 HITS_64,
-                ours(Door.CACHEABLE),
-                ours(Door.CACHEABLE_SYNC),
-                SPRING.through(Door.CACHEABLE),
-                SPRING.through(Door.CACHEABLE_SYNC));
+                ours(Api.CACHEABLE),
+                ours(Api.CACHEABLE_SYNC),
+                SPRING.through(Api.CACHEABLE),
+                SPRING.through(Api.CACHEABLE_SYNC));
         add(
                 "metrics",
                 "Hits with metrics and without, 64 threads",
                 HITS_64,
-                new Entrant(Library.CACHE_CLIENT_METERED, Door.MUTEX, Role.OURS),
+                new Entrant(Library.CACHE_CLIENT_METERED, Api.MUTEX, Role.OURS),
                 US.as(Role.PEER));
         add(
                 "filter-hits",
                 "Hits with a filter and without, 64 threads",
                 HITS_64,
-                ours(Door.FILTERED),
+                ours(Api.FILTERED),
                 REGION.as(Role.PEER));
         add("evict", "Evictions, 64 threads", new Throughput(new Evictions(), 64), US, HAND, SPRING, JETCACHE);
-        Entrant app = new Entrant(Library.SAMPLE_APP, Door.MUTEX, Role.OURS);
+        Entrant app = new Entrant(Library.SAMPLE_APP, Api.MUTEX, Role.OURS);
         add(
                 "http",
                 "The sample app over HTTP, 16 connections",
                 new Throughput(new Requests(), 16),
                 app,
-                app.through(Door.PASS_THROUGH),
-                app.through(Door.LOGICAL_EXPIRE));
+                app.through(Api.PASS_THROUGH),
+                app.through(Api.LOGICAL_EXPIRE));
     }
 
     private void batches() {
@@ -250,14 +250,14 @@ final class Scenarios {
                 "invalidation",
                 "An eviction reaching another instance's local tier",
                 new Invalidation(),
-                ours(Door.LOCAL),
-                JETCACHE.through(Door.LOCAL),
-                REDISSON.through(Door.LOCAL));
+                ours(Api.LOCAL),
+                JETCACHE.through(Api.LOCAL),
+                REDISSON.through(Api.LOCAL));
         add(
                 "tracking-cost",
                 "Writes by another program, under a tracked prefix and an untracked one",
                 new ForeignWrites(),
-                ours(Door.LOCAL),
+                ours(Api.LOCAL),
                 US.as(Role.ASIDE));
     }
 
@@ -269,7 +269,7 @@ final class Scenarios {
         topology = Topology.STANDALONE;
         for (int instances : List.of(2, 16)) {
             String where = " in a local region, " + instances + " instances";
-            Entrant[] withAndWithout = {ours(Door.LOCAL), US.as(Role.PEER)};
+            Entrant[] withAndWithout = {ours(Api.LOCAL), US.as(Role.PEER)};
             add("local-evict-" + instances, "One eviction" + where, new WriteLatency(instances, false), withAndWithout);
             add(
                     "local-commit-" + instances,
@@ -281,7 +281,7 @@ final class Scenarios {
 
     private void tags() {
         group = "tags";
-        Entrant tagged = ours(Door.TAGGED);
+        Entrant tagged = ours(Api.TAGGED);
         add("tagged-hits", "Hits with tags and without, 64 threads", HITS_64, tagged, REGION.as(Role.PEER));
         add("lists-10", "A write that invalidates 10 lists", new ListWrites(10, 0), tagged, SPRING);
         add("lists-million", "A write that invalidates a million lists", new ListWrites(1_000_000, 0), tagged);
@@ -323,7 +323,7 @@ final class Scenarios {
                 "unknown-ids",
                 "A filter of 1,000,000 ids, then 1,000,000 unknown ids",
                 new UnknownIds(),
-                ours(Door.FILTERED));
+                ours(Api.FILTERED));
         add(
                 "frozen",
                 "Redis frozen for 4 s under 200 threads",
@@ -338,6 +338,32 @@ final class Scenarios {
     private void topologies() {
         group = "topologies";
         hitsAndMisses(Topology.DISTANT, "Redis 1 ms away", JETCACHE);
+        Entrant[] async = {
+            ours(Api.ASYNC), SPRING.through(Api.ASYNC), JETCACHE.through(Api.ASYNC), REDISSON.through(Api.ASYNC)
+        };
+        add("distant-async-hits", "Asynchronous hits, 256 in flight, Redis 1 ms away", new Throughput(HITS, 2), async);
+        add(
+                "distant-async-misses",
+                "Asynchronous misses, 256 in flight, Redis 1 ms away",
+                new Throughput(new Misses(), 2),
+                async[0],
+                async[1].as(Role.ASIDE),
+                async[2].as(Role.ASIDE),
+                async[3]);
+        add(
+                "distant-getall-10-misses",
+                "getAll of 10 ids, 40% misses, 16 threads, Redis 1 ms away",
+                new Throughput(new Batches(10, 4), 16),
+                REGION,
+                JETCACHE,
+                JETCACHE.through(Api.UNPROTECTED).as(Role.ASIDE));
+        add(
+                "distant-misses-16",
+                "Misses, 16 threads, Redis 1 ms away",
+                new Throughput(new Misses(), 16),
+                US,
+                SPRING.as(Role.ASIDE),
+                JETCACHE);
         hitsAndMisses(Topology.CLUSTER, "a Cluster of 3 masters", JETCACHE);
         hitsAndMisses(Topology.JEDIS, "Jedis", HAND);
     }

@@ -1,7 +1,7 @@
 package io.github.cacheclient.benchmarks;
 
-import io.github.cacheclient.benchmarks.subject.Site;
-import io.github.cacheclient.benchmarks.subject.Site.Topology;
+import io.github.cacheclient.benchmarks.subject.Deployment;
+import io.github.cacheclient.benchmarks.subject.Deployment.Topology;
 import io.github.cacheclient.testkit.RedisCluster;
 import io.github.cacheclient.testkit.RedisServer;
 import java.io.IOException;
@@ -19,16 +19,16 @@ final class Servers implements AutoCloseable {
         this.proxy = new DelayProxy(standalone.port(), Duration.ofMillis(1));
     }
 
-    Site site(Topology topology) {
+    Deployment deployment(Topology topology) {
         if (topology != Topology.CLUSTER) {
             int port = topology == Topology.DISTANT ? proxy.port() : standalone.port();
-            return new Site(topology, port, List.of(standalone.port()));
+            return new Deployment(topology, port, List.of(standalone.port()));
         }
         if (cluster == null) {
             cluster = RedisCluster.start();
         }
         List<Integer> ports = cluster.nodes().stream().map(RedisServer::port).toList();
-        return new Site(topology, ports.get(0), ports);
+        return new Deployment(topology, ports.get(0), ports);
     }
 
     String version() {

@@ -2,9 +2,9 @@ package io.github.cacheclient.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Api;
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Library;
-import io.github.cacheclient.benchmarks.subject.Site;
 import io.github.cacheclient.benchmarks.workload.HalfLoad;
 import io.github.cacheclient.benchmarks.workload.Metric;
 import io.github.cacheclient.benchmarks.workload.Misses;
@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
-    private static final Entrant US = Entrant.ours(Door.MUTEX);
+    private static final Entrant US = Entrant.ours(Api.MUTEX);
     private static final Entrant JETCACHE = Entrant.peer(Library.JETCACHE);
     private static final Entrant REDISSON = Entrant.peer(Library.REDISSON);
     private static final Entrant ASIDE = Entrant.peer(Library.SPRING).as(Entrant.Role.ASIDE);
@@ -51,7 +51,7 @@ class ReportTest {
 
     private static Result result(Workload workload, Entrant... entrants) {
         Scenario scenario =
-                new Scenario("group", "name", "Title", Site.Topology.STANDALONE, workload, List.of(entrants));
+                new Scenario("group", "name", "Title", Deployment.Topology.STANDALONE, workload, List.of(entrants));
         return new Result(scenario, scenario.entrants());
     }
 

@@ -17,9 +17,9 @@ public class AnnotatedShops {
         this.table = table;
     }
 
-    static Cache open(ApplicationContext context, Door door) {
+    static Cache open(ApplicationContext context, Api api) {
         AnnotatedShops shops = context.getBean(AnnotatedShops.class);
-        return door == Door.CACHEABLE_SYNC ? shops::findOnce : shops::find;
+        return api == Api.CACHEABLE_SYNC ? shops::findOnce : shops::find;
     }
 
     @Cacheable(CACHE)

@@ -17,25 +17,25 @@ final class BootApplication {
     static final String METRICS = "org.springframework.boot.micrometer";
 
     /** Starts an application that has neither CacheClient nor metrics. */
-    static ConfigurableApplicationContext startPeer(Site site) {
-        return builder(site, List.of(STARTER, METRICS)).run();
+    static ConfigurableApplicationContext startPeer(Deployment deployment) {
+        return builder(deployment, List.of(STARTER, METRICS)).run();
     }
 
     /** Prepares an application without the auto-configurations in the packages {@code without}. */
-    static SpringApplicationBuilder builder(Site site, List<String> without) {
+    static SpringApplicationBuilder builder(Deployment deployment, List<String> without) {
         List<String> excluded = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
                 .filter(name -> without.stream().anyMatch(name::startsWith))
                 .toList();
         Map<String, Object> properties = new HashMap<>();
         properties.put("spring.autoconfigure.exclude", String.join(",", excluded));
         properties.put("spring.data.redis.repositories.enabled", false);
-        if (site.isCluster()) {
-            properties.put("spring.data.redis.cluster.nodes", Site.HOST + ":" + site.port());
+        if (deployment.isCluster()) {
+            properties.put("spring.data.redis.cluster.nodes", Deployment.HOST + ":" + deployment.port());
         } else {
-            properties.put("spring.data.redis.host", Site.HOST);
-            properties.put("spring.data.redis.port", site.port());
+            properties.put("spring.data.redis.host", Deployment.HOST);
+            properties.put("spring.data.redis.port", deployment.port());
         }
-        if (site.topology() == Site.Topology.JEDIS) {
+        if (deployment.topology() == Deployment.Topology.JEDIS) {
             // Boot's pool of 8 would keep 64 callers queueing.
             properties.put("spring.data.redis.client-type", "jedis");
             properties.put("spring.data.redis.jedis.pool.max-active", 64);

@@ -2,12 +2,18 @@ package io.github.cacheclient.benchmarks.subject;
 
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The keys under one prefix, read through one door, with the {@link Table} behind them. */
+/** The keys under one prefix, read through one API, with the {@link Table} behind them. */
 public interface Cache {
     @Nullable
     Object get(Long id);
+
+    /** Reads without blocking, and loads a missing row. */
+    default CompletionStage<?> getAsync(Long id) {
+        throw new UnsupportedOperationException("getAsync");
+    }
 
     default Map<Long, Object> getAll(Set<Long> ids) {
         throw new UnsupportedOperationException("getAll");

@@ -1,5 +1,6 @@
 package io.github.cacheclient.benchmarks.subject;
 
+import io.github.cacheclient.AsyncCacheRegion;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.benchmarks.value.Shape;
@@ -7,6 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +25,21 @@ final class CacheClientSubject implements Subject {
     private final CacheClient client;
     private final Table table;
 
-    CacheClientSubject(Library library, Site site, Table table, boolean metered) {
+    CacheClientSubject(Library library, Deployment deployment, Table table, boolean metered) {
         this.table = table;
-        this.context = BootApplication.builder(site, metered ? List.of() : List.of(BootApplication.METRICS))
+        this.context = BootApplication.builder(deployment, metered ? List.of() : List.of(BootApplication.METRICS))
                 .sources(AnnotatedShops.class)
                 .initializers((GenericApplicationContext beans) -> beans.registerBean(Table.class, () -> table))
                 .properties(
                         "cache-client.spring-cache.enabled=true",
-                        "cache-client.regions.shops.key-prefix=" + library.prefix(Door.CACHEABLE, Shape.BEAN),
-                        "cache-client.regions.hot.key-prefix=" + library.prefix(Door.LOCAL, Shape.BEAN),
+                        "cache-client.regions.shops.key-prefix=" + library.prefix(Api.CACHEABLE, Shape.BEAN),
+                        "cache-client.regions.hot.key-prefix=" + library.prefix(Api.LOCAL, Shape.BEAN),
                         "cache-client.regions.hot.local.enabled=true",
-                        "cache-client.regions.tagged.key-prefix=" + library.prefix(Door.TAGGED, Shape.BEAN),
+                        "cache-client.regions.tagged.key-prefix=" + library.prefix(Api.TAGGED, Shape.BEAN),
                         "cache-client.regions.tagged.tags=" + TAG,
-                        "cache-client.regions.lists.key-prefix=" + library.prefix(Door.TAGGED, Shape.BYTES_50),
+                        "cache-client.regions.lists.key-prefix=" + library.prefix(Api.TAGGED, Shape.BYTES_50),
                         "cache-client.regions.lists.tags=" + TAG,
-                        "cache-client.regions.known.key-prefix=" + library.prefix(Door.FILTERED, Shape.BEAN),
+                        "cache-client.regions.known.key-prefix=" + library.prefix(Api.FILTERED, Shape.BEAN),
                         "cache-client.regions.known.bloom.expected-ids=1000000")
                 .run();
         this.client = context.getBean(CacheClient.class);
@@ -47,21 +49,27 @@ final class CacheClientSubject implements Subject {
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
-        if (door == Door.CACHEABLE || door == Door.CACHEABLE_SYNC) {
-            return AnnotatedShops.open(context, door);
+    public Cache open(Api api, String prefix, Shape shape) {
+        if (api == Api.CACHEABLE || api == Api.CACHEABLE_SYNC) {
+            return AnnotatedShops.open(context, api);
         }
         CacheRegion<Long, Object> region = client.region(prefix, ParameterizedTypeReference.forType(shape.type()));
-        Function<Long, @Nullable Object> read = switch (door) {
+        Function<Long, @Nullable Object> read = switch (api) {
             case MUTEX, LOCAL -> id -> client.queryWithMutex(prefix, id, classOf(shape), table);
             case PASS_THROUGH -> id -> client.queryWithPassThrough(prefix, id, classOf(shape), table);
             case LOGICAL_EXPIRE -> id -> client.queryWithLogicalExpire(prefix, id, classOf(shape), table);
             default -> id -> region.get(id, table);
         };
+        AsyncCacheRegion<Long, Object> async = region.async();
         return new Cache() {
             @Override
             public @Nullable Object get(Long id) {
                 return read.apply(id);
+            }
+
+            @Override
+            public CompletionStage<?> getAsync(Long id) {
+                return async.get(id, table::applyAsync);
             }
 
             @Override

@@ -15,14 +15,14 @@ final class HandWrittenSubject implements Subject {
     private final StringRedisTemplate template;
     private final Table table;
 
-    HandWrittenSubject(Site site, Table table) {
-        this.context = BootApplication.startPeer(site);
+    HandWrittenSubject(Deployment deployment, Table table) {
+        this.context = BootApplication.startPeer(deployment);
         this.template = context.getBean(StringRedisTemplate.class);
         this.table = table;
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
+    public Cache open(Api api, String prefix, Shape shape) {
         ValueOperations<String, String> redis = template.opsForValue();
         return new Cache() {
             @Override

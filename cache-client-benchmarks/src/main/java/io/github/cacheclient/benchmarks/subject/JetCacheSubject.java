@@ -1,6 +1,7 @@
 package io.github.cacheclient.benchmarks.subject;
 
 import com.alicp.jetcache.CacheBuilder;
+import com.alicp.jetcache.CacheGetResult;
 import com.alicp.jetcache.SimpleCacheManager;
 import com.alicp.jetcache.anno.CacheConsts;
 import com.alicp.jetcache.anno.CacheType;
@@ -18,6 +19,7 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** JetCache on Lettuce with Kryo 5 and penetration protection. Its local tier is Caffeine with {@code syncLocal}. */
@@ -26,9 +28,11 @@ final class JetCacheSubject implements Subject {
     private final SimpleCacheManager manager = new SimpleCacheManager();
     private final Table table;
 
-    JetCacheSubject(Site site, Table table) {
+    JetCacheSubject(Deployment deployment, Table table) {
         this.table = table;
-        this.client = site.isCluster() ? RedisClusterClient.create(site.uri()) : RedisClient.create(site.uri());
+        this.client = deployment.isCluster()
+                ? RedisClusterClient.create(deployment.uri())
+                : RedisClient.create(deployment.uri());
         var remote = RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
                 .redisClient(client)
                 .keyConvertor(Object::toString)
@@ -45,18 +49,33 @@ final class JetCacheSubject implements Subject {
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
+    public Cache open(Api api, String prefix, Shape shape) {
         com.alicp.jetcache.Cache<Long, Object> cache = manager.getOrCreateCache(QuickConfig.newBuilder(prefix)
                 .expire(TTL)
                 .cacheNullValue(true)
-                .cacheType(door.isLocal() ? CacheType.BOTH : CacheType.REMOTE)
-                .syncLocal(door.isLocal())
+                .penetrationProtect(api != Api.UNPROTECTED)
+                .cacheType(api.isLocal() ? CacheType.BOTH : CacheType.REMOTE)
+                .syncLocal(api.isLocal())
                 .<Long, Object>loader(table::apply)
                 .build());
         return new Cache() {
             @Override
             public @Nullable Object get(Long id) {
                 return cache.get(id);
+            }
+
+            /** JetCache has no asynchronous loader, so a miss is a GET and then a PUT, which nobody waits for. */
+            @Override
+            public CompletionStage<?> getAsync(Long id) {
+                CacheGetResult<Object> result = cache.GET(id);
+                return result.future().thenApply(answered -> {
+                    if (result.isSuccess()) {
+                        return result.getValue();
+                    }
+                    Object row = table.apply(id);
+                    cache.PUT(id, row);
+                    return row;
+                });
             }
 
             @Override

@@ -15,30 +15,30 @@ public enum Library {
     PLAIN_MGET,
     SAMPLE_APP;
 
-    public Subject start(Site site, Table table) {
+    public Subject start(Deployment deployment, Table table) {
         return switch (this) {
-            case CACHE_CLIENT -> new CacheClientSubject(this, site, table, false);
-            case CACHE_CLIENT_METERED -> new CacheClientSubject(this, site, table, true);
-            case HAND_WRITTEN -> new HandWrittenSubject(site, table);
-            case SPRING -> new SpringSubject(this, site, table, false);
-            case SPRING_LOCKING -> new SpringSubject(this, site, table, true);
-            case JETCACHE -> new JetCacheSubject(site, table);
-            case REDISSON -> new RedissonSubject(site, table);
-            case PLAIN_MGET -> new PlainMgetSubject(site, table);
-            case SAMPLE_APP -> new SampleAppSubject(site);
+            case CACHE_CLIENT -> new CacheClientSubject(this, deployment, table, false);
+            case CACHE_CLIENT_METERED -> new CacheClientSubject(this, deployment, table, true);
+            case HAND_WRITTEN -> new HandWrittenSubject(deployment, table);
+            case SPRING -> new SpringSubject(this, deployment, table, false);
+            case SPRING_LOCKING -> new SpringSubject(this, deployment, table, true);
+            case JETCACHE -> new JetCacheSubject(deployment, table);
+            case REDISSON -> new RedissonSubject(deployment, table);
+            case PLAIN_MGET -> new PlainMgetSubject(deployment, table);
+            case SAMPLE_APP -> new SampleAppSubject(deployment);
         };
     }
 
-    /** Returns a key prefix of the same length for every subject. Doors that store alike share one. */
+    /** Returns a key prefix of the same length for every subject. APIs that store alike share one. */
     @SuppressWarnings("EnumOrdinal") // The keys do not outlive the run.
-    public String prefix(Door door, Shape shape) {
-        Door owner = switch (door) {
-            case PASS_THROUGH, REGION -> Door.MUTEX;
-            case LOCAL_REGION -> Door.LOCAL;
-            case CACHEABLE_SYNC -> Door.CACHEABLE;
-            default -> door;
+    public String prefix(Api api, Shape shape) {
+        Api owner = switch (api) {
+            case PASS_THROUGH, REGION, ASYNC -> Api.MUTEX;
+            case LOCAL_REGION -> Api.LOCAL;
+            case CACHEABLE_SYNC -> Api.CACHEABLE;
+            default -> api;
         };
-        return "cache:" + ordinal() + owner.ordinal() + shape.ordinal() + ":";
+        return "cache:" + ordinal() + Character.forDigit(owner.ordinal(), 36) + shape.ordinal() + ":";
     }
 
     @Override

@@ -19,13 +19,13 @@ final class PlainMgetSubject implements Subject {
     private final ConfigurableApplicationContext context;
     private final Table table;
 
-    PlainMgetSubject(Site site, Table table) {
-        this.context = BootApplication.startPeer(site);
+    PlainMgetSubject(Deployment deployment, Table table) {
+        this.context = BootApplication.startPeer(deployment);
         this.table = table;
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
+    public Cache open(Api api, String prefix, Shape shape) {
         RedisTemplate<String, Object> template = new RedisTemplate<>();
         template.setConnectionFactory(context.getBean(RedisConnectionFactory.class));
         template.setKeySerializer(RedisSerializer.string());

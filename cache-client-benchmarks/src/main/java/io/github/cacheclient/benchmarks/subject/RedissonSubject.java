@@ -1,6 +1,10 @@
 package io.github.cacheclient.benchmarks.subject;
 
 import io.github.cacheclient.benchmarks.value.Shape;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,20 +21,24 @@ final class RedissonSubject implements Subject {
     private final RedissonClient client;
     private final Table table;
 
-    RedissonSubject(Site site, Table table) {
+    /** An asynchronous lock is owned by a number that stands in for a thread's id. */
+    private final AtomicLong lockOwners = new AtomicLong();
+
+    RedissonSubject(Deployment deployment, Table table) {
         Config config = new Config();
-        if (site.isCluster()) {
-            config.useClusterServers().addNodeAddress(site.uri());
+        if (deployment.isCluster()) {
+            config.useClusterServers().addNodeAddress(deployment.uri());
         } else {
-            config.useSingleServer().setAddress(site.uri());
+            // A connection carries one command at a time, so the default of 64 would keep 256 reads queueing.
+            config.useSingleServer().setAddress(deployment.uri()).setConnectionPoolSize(256);
         }
         this.client = Redisson.create(config);
         this.table = table;
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
-        return door.isLocal() ? localMap(prefix) : buckets(prefix);
+    public Cache open(Api api, String prefix, Shape shape) {
+        return api.isLocal() ? localMap(prefix) : buckets(prefix);
     }
 
     private Cache buckets(String prefix) {
@@ -40,6 +48,12 @@ final class RedissonSubject implements Subject {
                 RBucket<Object> bucket = client.getBucket(prefix + id);
                 Object value = bucket.get();
                 return value != null ? value : load(prefix, id, bucket::get, row -> bucket.set(row, TTL));
+            }
+
+            @Override
+            public CompletionStage<?> getAsync(Long id) {
+                RBucket<Object> bucket = client.getBucket(prefix + id);
+                return orElse(bucket.getAsync(), () -> loadAsync(bucket, id));
             }
 
             @Override
@@ -91,6 +105,23 @@ final class RedissonSubject implements Subject {
         } finally {
             lock.unlock();
         }
+    }
+
+    private CompletionStage<Object> loadAsync(RBucket<Object> bucket, Long id) {
+        RLock lock = client.getLock("lock:" + bucket.getName());
+        long owner = lockOwners.decrementAndGet();
+        Supplier<CompletionStage<Object>> load = () -> {
+            Object row = Objects.requireNonNull(table.apply(id));
+            return bucket.setAsync(row, TTL).thenApply(stored -> row);
+        };
+        return lock.lockAsync(owner)
+                .thenCompose(locked -> orElse(bucket.getAsync(), load))
+                .whenComplete((row, failure) -> lock.unlockAsync(owner));
+    }
+
+    private static CompletionStage<Object> orElse(
+            CompletionStage<Object> read, Supplier<CompletionStage<Object>> load) {
+        return read.thenCompose(value -> value != null ? CompletableFuture.completedFuture(value) : load.get());
     }
 
     @Override

@@ -17,20 +17,21 @@ public final class SampleAppSubject implements Subject {
     private final ConfigurableApplicationContext context;
     private final String root;
 
-    SampleAppSubject(Site site) {
+    SampleAppSubject(Deployment deployment) {
         System.setProperty("http.maxConnections", "64");
         this.context = SpringApplication.run(
                 ClassUtils.resolveClassName("io.github.cacheclient.sample.SampleApplication", null),
                 "--server.port=0",
-                "--spring.data.redis.host=" + Site.HOST,
-                "--spring.data.redis.port=" + site.port());
-        this.root = "http://" + Site.HOST + ":" + context.getEnvironment().getRequiredProperty("local.server.port");
+                "--spring.data.redis.host=" + Deployment.HOST,
+                "--spring.data.redis.port=" + deployment.port());
+        this.root =
+                "http://" + Deployment.HOST + ":" + context.getEnvironment().getRequiredProperty("local.server.port");
     }
 
     /** The values are the responses, as {@link JsonNode}s. */
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
-        return id -> get("/shops/" + id + "?strategy=" + door.name());
+    public Cache open(Api api, String prefix, Shape shape) {
+        return id -> get("/shops/" + id + "?strategy=" + api.name());
     }
 
     public long databaseQueries() {

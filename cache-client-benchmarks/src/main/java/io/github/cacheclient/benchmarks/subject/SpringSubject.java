@@ -3,6 +3,7 @@ package io.github.cacheclient.benchmarks.subject;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -21,11 +22,11 @@ final class SpringSubject implements Subject {
     private final Table table;
     private final boolean locking;
 
-    SpringSubject(Library library, Site site, Table table, boolean locking) {
+    SpringSubject(Library library, Deployment deployment, Table table, boolean locking) {
         this.table = table;
         this.locking = locking;
-        String annotated = library.prefix(Door.CACHEABLE, Shape.BEAN);
-        this.context = BootApplication.builder(site, List.of(BootApplication.STARTER, BootApplication.METRICS))
+        String annotated = library.prefix(Api.CACHEABLE, Shape.BEAN);
+        this.context = BootApplication.builder(deployment, List.of(BootApplication.STARTER, BootApplication.METRICS))
                 .sources(AnnotatedShops.class)
                 .initializers((GenericApplicationContext beans) -> {
                     beans.registerBean(Table.class, () -> table);
@@ -57,9 +58,9 @@ final class SpringSubject implements Subject {
     }
 
     @Override
-    public Cache open(Door door, String prefix, Shape shape) {
-        if (door != Door.MUTEX) {
-            return AnnotatedShops.open(context, door);
+    public Cache open(Api api, String prefix, Shape shape) {
+        if (api == Api.CACHEABLE || api == Api.CACHEABLE_SYNC) {
+            return AnnotatedShops.open(context, api);
         }
         RedisCacheManager manager = manager(context.getBean(RedisConnectionFactory.class), prefix, shape);
         var cache = Objects.requireNonNull(manager.getCache(prefix));
@@ -67,6 +68,11 @@ final class SpringSubject implements Subject {
             @Override
             public @Nullable Object get(Long id) {
                 return cache.get(id, () -> table.apply(id));
+            }
+
+            @Override
+            public CompletionStage<?> getAsync(Long id) {
+                return cache.retrieve(id, () -> table.applyAsync(id));
             }
 
             @Override

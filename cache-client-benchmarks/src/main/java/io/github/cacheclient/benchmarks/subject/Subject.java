@@ -7,8 +7,8 @@ import java.time.Duration;
 public interface Subject extends AutoCloseable {
     Duration TTL = Duration.ofMinutes(30);
 
-    /** Opens the cache whose Redis keys are {@code prefix + id}. Called once for each door and prefix. */
-    Cache open(Door door, String prefix, Shape shape);
+    /** Opens the cache whose Redis keys are {@code prefix + id}. Called once for each API and prefix. */
+    Cache open(Api api, String prefix, Shape shape);
 
     @Override
     void close();

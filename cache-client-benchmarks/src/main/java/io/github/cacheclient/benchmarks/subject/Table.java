@@ -3,6 +3,7 @@ package io.github.cacheclient.benchmarks.subject;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,10 @@ public final class Table implements Function<Long, @Nullable Object> {
     public @Nullable Object apply(Long id) {
         loads.increment();
         return rows.apply(id);
+    }
+
+    CompletableFuture<@Nullable Object> applyAsync(Long id) {
+        return CompletableFuture.<@Nullable Object>completedFuture(apply(id));
     }
 
     Map<Long, Object> applyAll(Set<Long> ids) {

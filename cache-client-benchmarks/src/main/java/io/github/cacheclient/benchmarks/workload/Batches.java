@@ -13,7 +13,8 @@ public record Batches(int size, int misses) implements Traffic {
     @Override
     public Calls prepare(Turn turn) throws Exception {
         Cache cache = Rows.filled(turn, Shape.BEAN);
-        AtomicLong unused = new AtomicLong(Rows.unusedIds());
+        long first = Rows.unusedIds();
+        AtomicLong unused = new AtomicLong(first);
         Runnable call = () -> {
             Set<Long> ids = new LinkedHashSet<>(2 * size);
             long hit = ThreadLocalRandom.current().nextInt(Shape.BEAN.keys() - size);
@@ -25,9 +26,11 @@ public record Batches(int size, int misses) implements Traffic {
             ids.forEach(id -> Rows.checkId(id, found.get(id)));
         };
         return new Calls(() -> call, calls -> {
-            Rows.checkLoads(turn.table().loads(), calls * misses);
-            if (misses > 0) {
-                turn.site().flush();
+            if (misses == 0) {
+                Rows.checkLoads(turn.table().loads(), 0);
+            } else {
+                Rows.checkStored(turn, first, calls * misses, Shape.BEAN.keys());
+                turn.deployment().flush();
             }
         });
     }

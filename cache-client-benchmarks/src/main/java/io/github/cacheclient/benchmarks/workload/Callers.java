@@ -20,18 +20,18 @@ final class Callers {
     }
 
     Callers(int count, ThreadFactory threads, Body body) {
-        CountDownLatch gate = new CountDownLatch(1);
+        CountDownLatch startSignal = new CountDownLatch(1);
         for (int i = 0; i < count; i++) {
             int index = i;
             FutureTask<Boolean> task = new FutureTask<>(() -> {
-                gate.await();
+                startSignal.await();
                 body.run(index);
                 return true;
             });
             tasks.add(task);
             threads.newThread(task).start();
         }
-        gate.countDown();
+        startSignal.countDown();
     }
 
     /** Waits for all of them, even if one has failed. */

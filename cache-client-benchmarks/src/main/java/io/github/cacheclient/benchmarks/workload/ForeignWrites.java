@@ -1,7 +1,6 @@
 package io.github.cacheclient.benchmarks.workload;
 
 import io.github.cacheclient.benchmarks.value.Shape;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import org.springframework.util.Assert;
@@ -21,11 +20,11 @@ public record ForeignWrites() implements Workload {
         Rows.filled(turn, Shape.BEAN);
         String prefix = turn.prefix(Shape.BEAN);
         String value = "x".repeat(430);
-        try (Jedis redis = turn.site().connect();
+        try (Jedis redis = turn.deployment().connect();
                 Pipeline pipeline = redis.pipelined()) {
             Assert.state(redis.info("clients").matches("(?s).*tracking_clients:[1-9].*"), "Nobody is tracking");
             long writes = 0;
-            Usage before = othersUsage(turn);
+            Usage before = Usage.now(turn.deployment()).withoutThisThread();
             long start = System.nanoTime();
             for (long due = start; due < start + turn.length().toNanos(); due += INTERVAL_NANOS) {
                 Schedule.sleepUntil(due);
@@ -35,17 +34,13 @@ public record ForeignWrites() implements Workload {
                 pipeline.sync();
             }
             long nanos = System.nanoTime() - start;
-            Map<Metric, Double> figures = othersUsage(turn).perCall(before, writes);
+            Map<Metric, Double> figures =
+                    Usage.now(turn.deployment()).withoutThisThread().perCall(before, writes);
             // The JVM's time comes in ticks, so that of an idle one can come out just below zero.
             figures.merge(Metric.CPU, 0.0, Math::max);
             figures.put(Metric.CALLS, writes * 1e9 / nanos);
             return figures;
         }
-    }
-
-    private static Usage othersUsage(Turn turn) {
-        Usage all = Usage.now(turn.site());
-        return new Usage(all.jvm() - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e3, all.redis());
     }
 
     @Override

@@ -11,9 +11,9 @@ public record HalfLoad() implements Workload {
     public Map<Metric, Double> run(Turn turn) throws Exception {
         Traffic.Calls calls = Hits.of(Shape.BEAN).prepare(turn);
         double rate = turn.order().peakRate() / 2;
-        Usage before = Usage.now(turn.site());
+        Usage before = Usage.now(turn.deployment());
         Histogram latencies = Schedule.run(calls, rate, turn.length());
-        Map<Metric, Double> figures = Usage.now(turn.site()).perCall(before, latencies.getTotalCount());
+        Map<Metric, Double> figures = Usage.now(turn.deployment()).perCall(before, latencies.getTotalCount());
         figures.putAll(Schedule.percentiles(latencies));
         figures.put(Metric.RATE, rate);
         return figures;

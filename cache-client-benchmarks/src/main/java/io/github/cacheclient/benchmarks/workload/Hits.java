@@ -1,9 +1,11 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
@@ -22,12 +24,17 @@ public record Hits(Shape shape, boolean zipf) implements Traffic {
     public Calls prepare(Turn turn) throws Exception {
         Cache cache = Rows.filled(turn, shape);
         Long[] ids = draw();
-        double readBefore = turn.site().keysRead();
-        boolean local = turn.order().door().isLocal();
+        double readBefore = turn.deployment().keysRead();
+        boolean local = turn.order().api().isLocal();
         boolean mustBeLocal = local && turn.order().warmUp().isZero();
-        return new Calls(() -> new Reader(cache, shape, ids), calls -> {
+        InFlight inFlight = new InFlight(cache, shape);
+        Supplier<Runnable> caller = turn.order().api() == Api.ASYNC
+                ? () -> () -> inFlight.read(ids[ThreadLocalRandom.current().nextInt(DRAWS)])
+                : () -> new Reader(cache, shape, ids);
+        return new Calls(caller, calls -> {
+            inFlight.finish();
             Rows.checkLoads(turn.table().loads(), 0);
-            double read = turn.site().keysRead() - readBefore;
+            double read = turn.deployment().keysRead() - readBefore;
             Assert.state(!mustBeLocal || read < 0.01 * calls, "Over 1% of the local hits went to Redis");
             Assert.state(local || read >= calls, "Some Redis hits were answered without Redis");
         });

@@ -1,9 +1,9 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
-import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Library;
-import io.github.cacheclient.benchmarks.subject.Site;
 import io.github.cacheclient.benchmarks.subject.Subject;
 import io.github.cacheclient.benchmarks.subject.Table;
 import io.github.cacheclient.benchmarks.value.Shape;
@@ -20,29 +20,29 @@ final class Instances {
     private final Library library;
     private final Table table;
     private final List<Instance> running = new ArrayList<>();
-    private @Nullable Site site;
+    private @Nullable Deployment deployment;
 
     Instances(Library library, Table table) {
         this.library = library;
         this.table = table;
     }
 
-    Subject subject(Site site, int index) {
-        if (!site.equals(this.site)) {
+    Subject subject(Deployment deployment, int index) {
+        if (!deployment.equals(this.deployment)) {
             keep(0);
-            this.site = site;
+            this.deployment = deployment;
         }
         while (running.size() <= index) {
-            running.add(new Instance(library.start(site, table), new HashMap<>()));
+            running.add(new Instance(library.start(deployment, table), new HashMap<>()));
         }
         return running.get(index).subject();
     }
 
-    Cache cache(Site site, int index, Door door, Shape shape) {
-        Subject subject = subject(site, index);
+    Cache cache(Deployment deployment, int index, Api api, Shape shape) {
+        Subject subject = subject(deployment, index);
         return running.get(index)
                 .caches()
-                .computeIfAbsent(door + " " + shape, key -> subject.open(door, library.prefix(door, shape), shape));
+                .computeIfAbsent(api + " " + shape, key -> subject.open(api, library.prefix(api, shape), shape));
     }
 
     /** Closes all but the first {@code count}. */

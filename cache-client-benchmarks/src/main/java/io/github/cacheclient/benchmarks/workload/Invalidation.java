@@ -51,12 +51,12 @@ public record Invalidation() implements Workload {
         long loads;
         do {
             Assert.state(System.nanoTime() - start < PATIENCE, "The local tier does not hold the rows");
-            before = turn.site().keysRead();
+            before = turn.deployment().keysRead();
             loads = turn.table().loads();
             for (long id = first; id < first + ROWS; id++) {
                 Rows.checkId(id, reader.get(id));
             }
-        } while (turn.table().loads() > loads || turn.site().keysRead() > before);
+        } while (turn.table().loads() > loads || turn.deployment().keysRead() > before);
     }
 
     @Override

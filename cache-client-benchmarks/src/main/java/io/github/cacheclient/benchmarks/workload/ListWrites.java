@@ -26,7 +26,7 @@ public record ListWrites(int lists, int unrelatedKeys) implements Workload {
     public Map<Metric, Double> run(Turn turn) {
         Cache cache = turn.cache(Shape.BYTES_50);
         turn.table().serve(Shape.BYTES_50::create);
-        try (Jedis redis = turn.site().connect()) {
+        try (Jedis redis = turn.deployment().connect()) {
             // It is filled in parts, or the subjects would take the long script for an outage.
             for (int from = 0; from < unrelatedKeys; from += 10 * BATCH) {
                 redis.eval(POPULATE, 0, "" + 10 * BATCH, "unrelated:" + from + ":");
@@ -39,7 +39,7 @@ public record ListWrites(int lists, int unrelatedKeys) implements Workload {
             Assert.state(redis.dbSize() >= lists - HOT_LISTS + unrelatedKeys, "Redis does not hold the keys");
             return time(turn, cache);
         } finally {
-            turn.site().flush();
+            turn.deployment().flush();
         }
     }
 

@@ -1,9 +1,9 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
-import io.github.cacheclient.benchmarks.subject.Door;
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Library;
-import io.github.cacheclient.benchmarks.subject.Site;
 import io.github.cacheclient.benchmarks.subject.Table;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.github.cacheclient.testkit.RedisServer;
@@ -43,8 +43,8 @@ public class LocalHitsCheck {
     public void start() throws Exception {
         redis = RedisServer.start();
         instances = new Instances(library, table);
-        Site site = new Site(Site.Topology.STANDALONE, redis.port(), List.of(redis.port()));
-        cache = instances.cache(site, 0, Door.LOCAL, Shape.BEAN);
+        Deployment deployment = new Deployment(Deployment.Topology.STANDALONE, redis.port(), List.of(redis.port()));
+        cache = instances.cache(deployment, 0, Api.LOCAL, Shape.BEAN);
         table.serve(Shape.BEAN::create);
         Rows.forEach(Shape.BEAN.keys(), cache::fill);
     }

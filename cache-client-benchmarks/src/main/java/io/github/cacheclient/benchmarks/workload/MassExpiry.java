@@ -24,7 +24,7 @@ public record MassExpiry() implements Workload {
         Rows.forEach(ROWS, index -> Rows.checkId(first + index, cache.get(first + index)));
         // A read goes behind the writes of a subject that does not wait for them.
         Rows.checkId(first, cache.get(first));
-        try (Jedis redis = turn.site().connect();
+        try (Jedis redis = turn.deployment().connect();
                 Transaction atOnce = redis.multi()) {
             List<Response<Long>> ttls = LongStream.range(first, first + ROWS)
                     .mapToObj(id -> atOnce.ttl(turn.prefix(Shape.BEAN) + id))

@@ -14,7 +14,7 @@ public record Memory(Shape shape) implements Workload {
         Cache cache = turn.cache(shape);
         turn.table().serve(shape::create);
         long first = Rows.unusedIds();
-        double before = turn.site().dataBytes();
+        double before = turn.deployment().dataBytes();
         for (int pass = 0; pass < 2; pass++) {
             // The second pass hits, and goes behind the writes of a subject that does not wait for them.
             for (long id = first; id < first + VALUES; id++) {
@@ -22,7 +22,7 @@ public record Memory(Shape shape) implements Workload {
             }
         }
         Rows.checkLoads(turn.table().loads(), VALUES);
-        return Map.of(Metric.BYTES, (turn.site().dataBytes() - before) / VALUES);
+        return Map.of(Metric.BYTES, (turn.deployment().dataBytes() - before) / VALUES);
     }
 
     @Override

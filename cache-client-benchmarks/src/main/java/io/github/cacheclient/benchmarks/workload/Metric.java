@@ -6,6 +6,7 @@ public enum Metric {
     RATE("Calls due/s", true),
     CPU("CPU µs/call", false),
     REDIS_CPU("Redis CPU µs/call", false),
+    PROXY_CPU("Proxy CPU µs/call", false),
     P50("Median µs", false),
     P99("p99 µs", false),
     SLOWEST("Slowest ms", false),

@@ -1,10 +1,13 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
-import io.github.cacheclient.benchmarks.subject.Door;
 import io.github.cacheclient.benchmarks.subject.Subject;
 import io.github.cacheclient.benchmarks.value.Shape;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
@@ -26,11 +29,11 @@ final class Rows {
     static Cache filled(Turn turn, Shape shape) throws Exception {
         Cache cache = turn.cache(shape);
         turn.table().serve(shape::create);
-        String marker = "filled:" + turn.prefix(shape) + turn.site().topology();
-        try (Jedis redis = turn.site().connect()) {
+        String marker = "filled:" + turn.prefix(shape) + turn.deployment().topology();
+        try (Jedis redis = turn.deployment().connect()) {
             // The braces pin the marker to a slot of the first master.
             if (!redis.exists("{b}" + marker)) {
-                if (turn.order().door() == Door.FILTERED) {
+                if (turn.order().api() == Api.FILTERED) {
                     cache.buildFilter(shape.keys());
                 }
                 forEach(shape.keys(), cache::fill);
@@ -63,6 +66,27 @@ final class Rows {
 
     static void checkEquals(Shape shape, Long id, @Nullable Object value) {
         Assert.state(shape.create(id).equals(value), () -> "Id " + id + " yielded a value unlike its row");
+    }
+
+    /** Gives work that goes on behind the callers, such as a write-back, two seconds to end. */
+    static void await(BooleanSupplier done, String otherwise) {
+        long deadline = System.nanoTime() + Duration.ofSeconds(2).toNanos();
+        while (!done.getAsBoolean()) {
+            Assert.state(System.nanoTime() < deadline, otherwise);
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+    }
+
+    /** Checks that {@code count} rows from {@code first} on were each loaded once, and have reached Redis. */
+    static void checkStored(Turn turn, long first, long count, long otherKeys) {
+        checkLoads(turn.table().loads(), count);
+        await(() -> turn.deployment().keysStored() >= count + otherKeys, "Some rows never reached Redis");
+        // A key may hold only a lock, so another instance reads a sample, and must not have to load it.
+        Cache other = turn.cache(1, Shape.BEAN);
+        for (long id = first + count - 1; id >= first; id -= 1 + count / 50) {
+            checkEquals(Shape.BEAN, id, other.get(id));
+        }
+        checkLoads(turn.table().loads(), count);
     }
 
     static void checkLoads(long loads, long expected) {

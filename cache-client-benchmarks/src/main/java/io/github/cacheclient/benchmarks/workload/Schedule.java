@@ -7,7 +7,7 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
 /** Makes calls at a fixed rate. A call is timed from when it was due, so a stall counts against all that it delays. */
-final class Schedule {
+public final class Schedule {
     private static final int THREADS = 64;
 
     private Schedule() {}
@@ -31,7 +31,7 @@ final class Schedule {
         return latencies.getIntervalHistogram();
     }
 
-    static void sleepUntil(long nanoTime) {
+    public static void sleepUntil(long nanoTime) {
         for (long left = nanoTime - System.nanoTime(); left > 0; left = nanoTime - System.nanoTime()) {
             LockSupport.parkNanos(left);
         }

@@ -46,7 +46,7 @@ public record StaleReads(boolean bareDel) implements Workload {
                 stale.add(shop.getVersion() < floor ? 1 : 0);
             }
         });
-        try (Jedis redis = turn.site().connect()) {
+        try (Jedis redis = turn.deployment().connect()) {
             for (long due = start; due < end; due += 2_000_000) {
                 Schedule.sleepUntil(due);
                 int row = ThreadLocalRandom.current().nextInt(ROWS);

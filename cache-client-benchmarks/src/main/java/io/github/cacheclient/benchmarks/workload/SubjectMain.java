@@ -65,7 +65,7 @@ public final class SubjectMain {
 
     private Reply take(Turn.Order order) {
         try {
-            instances.subject(order.site(), 0);
+            instances.subject(order.deployment(), 0);
             Turn turn = new OrderedTurn(order);
             return order.warmUp().isZero() ? new Reply.Done(order.workload().run(turn)) : warmUp(turn);
         } catch (Exception | LinkageError e) {
@@ -123,17 +123,17 @@ public final class SubjectMain {
 
         @Override
         public Subject subject() {
-            return instances.subject(order.site(), 0);
+            return instances.subject(order.deployment(), 0);
         }
 
         @Override
         public Cache cache(int instance, Shape shape) {
-            return instances.cache(order.site(), instance, order.door(), shape);
+            return instances.cache(order.deployment(), instance, order.api(), shape);
         }
 
         @Override
         public String prefix(Shape shape) {
-            return library.prefix(order.door(), shape);
+            return library.prefix(order.api(), shape);
         }
 
         @Override

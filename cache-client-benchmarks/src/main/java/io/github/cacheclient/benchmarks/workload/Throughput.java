@@ -38,13 +38,13 @@ public record Throughput(Traffic traffic, int threads, boolean virtual) implemen
             all.add(made);
         });
         Thread.sleep(turn.length().toMillis() / (virtual ? 2 : 10));
-        Usage before = Usage.now(turn.site());
+        Usage before = Usage.now(turn.deployment());
         long start = System.nanoTime();
         phase.set(MEASURED);
         Thread.sleep(turn.length().toMillis());
         phase.set(OVER);
         long nanos = System.nanoTime() - start;
-        Usage after = Usage.now(turn.site());
+        Usage after = Usage.now(turn.deployment());
         callers.join();
         calls.check().accept(all.sum());
         Assert.state(measured.sum() > 0 || !turn.order().warmUp().isZero(), "No call ended within the turn");

@@ -1,8 +1,8 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
-import io.github.cacheclient.benchmarks.subject.Door;
-import io.github.cacheclient.benchmarks.subject.Site;
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Subject;
 import io.github.cacheclient.benchmarks.subject.Table;
 import io.github.cacheclient.benchmarks.value.Shape;
@@ -30,8 +30,8 @@ public interface Turn {
         return cache(0, shape);
     }
 
-    default Site site() {
-        return order().site();
+    default Deployment deployment() {
+        return order().deployment();
     }
 
     default Duration length() {
@@ -44,6 +44,6 @@ public interface Turn {
      * @param warmUp how long to go on running unmeasured turns while the JIT is busy; zero for one measured turn
      * @param peakRate the fastest peer's hits a second, where the workload needs it
      */
-    record Order(Workload workload, Door door, Site site, Duration length, Duration warmUp, double peakRate)
+    record Order(Workload workload, Api api, Deployment deployment, Duration length, Duration warmUp, double peakRate)
             implements Serializable {}
 }

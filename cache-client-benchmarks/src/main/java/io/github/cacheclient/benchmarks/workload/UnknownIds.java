@@ -13,13 +13,13 @@ public record UnknownIds() implements Workload {
 
     @Override
     public Map<Metric, Double> run(Turn turn) throws Exception {
-        turn.site().flush();
+        turn.deployment().flush();
         Cache cache = turn.cache(Shape.BEAN);
         turn.table().serve(id -> id < IDS ? Shape.BEAN.create(id) : null);
         long start = System.nanoTime();
         cache.buildFilter(IDS);
         long built = System.nanoTime();
-        try (Jedis redis = turn.site().connect()) {
+        try (Jedis redis = turn.deployment().connect()) {
             long keys = redis.dbSize();
             Rows.forEach(IDS, index -> Assert.state(cache.get(IDS + index) == null, "An unknown id yielded a value"));
             Map<Metric, Double> figures = Map.of(

@@ -3,9 +3,9 @@ package io.github.cacheclient.benchmarks.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
-import io.github.cacheclient.benchmarks.subject.Door;
-import io.github.cacheclient.benchmarks.subject.Site;
+import io.github.cacheclient.benchmarks.subject.Deployment;
 import io.github.cacheclient.benchmarks.subject.Subject;
 import io.github.cacheclient.benchmarks.subject.Table;
 import io.github.cacheclient.benchmarks.value.Shape;
@@ -24,14 +24,14 @@ class ChecksTest {
 
     @Test
     void hitsThatLoadFail() throws Exception {
-        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Door.MUTEX, table::apply)::run)
+        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Api.MUTEX, table::apply)::run)
                 .hasMessage("1 loads, where the scenario has 0");
     }
 
     @Test
     void hitsThatYieldAnotherRowFail() throws Exception {
         AtomicBoolean wrong = new AtomicBoolean();
-        Runnable call = oneCall(Hits.of(Shape.KB_10), Door.MUTEX, id -> Shape.KB_10.create(wrong.get() ? id + 1 : id));
+        Runnable call = oneCall(Hits.of(Shape.KB_10), Api.MUTEX, id -> Shape.KB_10.create(wrong.get() ? id + 1 : id));
         wrong.set(true);
         assertThatThrownBy(call::run).hasMessageContaining("another's value");
     }
@@ -39,7 +39,7 @@ class ChecksTest {
     @Test
     void localHitsThatGoToRedisFail() throws Exception {
         RedisServer.shared().call("SET", "present", "1");
-        Runnable call = oneCall(Hits.of(Shape.MB_1), Door.LOCAL, id -> {
+        Runnable call = oneCall(Hits.of(Shape.MB_1), Api.LOCAL, id -> {
             RedisServer.shared().call("GET", "present");
             return Shape.MB_1.create(id);
         });
@@ -48,20 +48,20 @@ class ChecksTest {
 
     @Test
     void redisHitsThatSkipRedisFail() throws Exception {
-        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Door.MUTEX, Shape.KB_10::create)::run)
+        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Api.MUTEX, Shape.KB_10::create)::run)
                 .hasMessageContaining("without Redis");
     }
 
     @Test
     void missesKeptOnlyInMemoryFail() throws Exception {
         Map<Long, Object> memory = new HashMap<>();
-        assertThatThrownBy(oneCall(new Misses(), Door.MUTEX, id -> memory.computeIfAbsent(id, table))::run)
+        assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, id -> memory.computeIfAbsent(id, table))::run)
                 .hasMessageContaining("never reached Redis");
     }
 
     @Test
     void missesThatStoreNothingFail() throws Exception {
-        assertThatThrownBy(oneCall(new Misses(), Door.MUTEX, table::apply)::run)
+        assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, table::apply)::run)
                 .hasMessage("2 loads, where the scenario has 1");
     }
 
@@ -80,10 +80,10 @@ class ChecksTest {
     }
 
     /** Prepares the traffic, and returns what makes one call and then the final check. */
-    private Runnable oneCall(Traffic traffic, Door door, Cache cache) throws Exception {
+    private Runnable oneCall(Traffic traffic, Api api, Cache cache) throws Exception {
         int port = RedisServer.shared().port();
-        Site site = new Site(Site.Topology.STANDALONE, port, List.of(port));
-        Turn.Order order = new Turn.Order(new Throughput(traffic, 1), door, site, Duration.ZERO, Duration.ZERO, 0);
+        Deployment deployment = new Deployment(Deployment.Topology.STANDALONE, port, List.of(port));
+        Turn.Order order = new Turn.Order(new Throughput(traffic, 1), api, deployment, Duration.ZERO, Duration.ZERO, 0);
         Traffic.Calls calls = traffic.prepare(new OneCache(order, table, cache));
         return () -> {
             calls.caller().get().run();

@@ -12,7 +12,7 @@ import redis.clients.jedis.Jedis;
  * @param port what subjects connect to, which may be a proxy
  * @param masters the servers' own ports, for the harness
  */
-public record Site(Topology topology, int port, List<Integer> masters) implements Serializable {
+public record Deployment(Topology topology, int port, List<Integer> masters) implements Serializable {
     public static final String HOST = "127.0.0.1";
 
     public enum Topology {

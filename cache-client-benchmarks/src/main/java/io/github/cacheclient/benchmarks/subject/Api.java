@@ -1,7 +1,7 @@
 package io.github.cacheclient.benchmarks.subject;
 
-/** The way into a subject. A peer has {@link #MUTEX}, which is its ordinary read, and may have others. */
-public enum Door {
+/** The call by which a subject is read. For a peer, {@link #MUTEX} stands for its ordinary read. */
+public enum Api {
     MUTEX,
     PASS_THROUGH,
     LOGICAL_EXPIRE,
@@ -14,7 +14,11 @@ public enum Door {
     CACHEABLE,
     CACHEABLE_SYNC,
     /** A region that has a tag in its settings, and so one of its own too. */
-    TAGGED;
+    TAGGED,
+    /** Calls that return futures. */
+    ASYNC,
+    /** JetCache without its penetration protection, which is how it loads a batch with one call. */
+    UNPROTECTED;
 
     public boolean isLocal() {
         return this == LOCAL || this == LOCAL_REGION;
