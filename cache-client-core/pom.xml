@@ -15,6 +15,7 @@
 
   <properties>
     <maven.deploy.skip>false</maven.deploy.skip>
+    <redisson.version>3.52.0</redisson.version>
     <faults.tests>faults &amp; !soak</faults.tests>
   </properties>
 
@@ -51,6 +52,17 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>${redisson.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -103,8 +115,9 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson-spring-data-27</artifactId>
+      <version>${redisson.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

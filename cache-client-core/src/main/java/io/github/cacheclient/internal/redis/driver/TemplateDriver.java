@@ -26,6 +26,9 @@ final class TemplateDriver implements Driver {
     /** Beyond a connection's depth, so that a new one can be tried while calls of the last one are stuck. */
     private static final int THREADS_PER_NODE = 4 * TemplateConnection.DEPTH;
 
+    /** How long an unanswered write holds back later requests for its key. */
+    private static final Duration ORDER_PATIENCE = Duration.ofMillis(100);
+
     private final RedisConnectionFactory factory;
     private final Keys keys;
     private final Map<Address, ExecutorService> workers = new ConcurrentHashMap<>();
@@ -69,7 +72,8 @@ final class TemplateDriver implements Driver {
         Connection connection = new TemplateConnection(
                 factory,
                 workers.computeIfAbsent(address, unused -> Threads.pool("redis", THREADS_PER_NODE)),
-                () -> keys.own(address.equals(ONLY) ? "node" : Keys.tag(Math.max(0, masters.indexOf(address)))));
+                () -> keys.own(address.equals(ONLY) ? "node" : Keys.tag(Math.max(0, masters.indexOf(address)))),
+                new WriteOrder(ORDER_PATIENCE));
         connections.removeIf(earlier -> !earlier.isOpen());
         connections.add(connection);
         if (closed) {
