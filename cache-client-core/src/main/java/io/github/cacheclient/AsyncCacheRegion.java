@@ -9,22 +9,26 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link CacheRegion} whose calls never block their thread. It has the same keys, shares loads with the blocking
- * calls, and keeps the same promises. Thread-safe.
+ * A view of a {@link CacheRegion} whose calls never block their thread. It shares keys, loads and guarantees with the
+ * blocking calls, and each future completes when the blocking call would have returned. It is thread-safe.
  *
- * <p>A bad argument is thrown at once. Any other failure, a loader's included, fails the future. Loaders are called,
- * and futures completed, on the calling thread or on one of the client's own, never on a driver's I/O thread. A loader
- * gets the caller's context as a background rebuild does. Hand blocking work that follows a future to an executor.
+ * <p>A bad argument is thrown at once. Any other failure, including a loader's, fails the future.
+ *
+ * <p>Loaders are called, and futures are completed, on the calling thread or on one of the client's own, and never on a
+ * driver's I/O thread. So hand any blocking work that follows a future to an executor. A loader gets the caller's MDC,
+ * and whatever the {@linkplain CacheClientBuilder#taskDecorator task decorator} carries.
  *
  * <p>Cancelling a read ends its wait and fails no other caller. A load that it has begun goes on for the others.
+ * Cancelling a write or an eviction does not stop it.
  *
  * @param <ID> the id, whose {@code toString()} completes the key
  * @param <V> the cached value
  */
 public interface AsyncCacheRegion<ID, V> {
     /**
-     * Yields the cached value, else the loader's; {@code null} if there is no such row. The loader's stage counts
-     * against the load cap until it completes, and the caller waits for it for {@code load-timeout} at most.
+     * Does what {@link CacheRegion#get} does. The loader returns a stage, never null, which yields {@code null} for "no
+     * such row". That stage counts against {@code max-concurrent-loads} until it completes. If it takes longer than
+     * {@code load-timeout}, the future fails with {@link CacheOverloadException}.
      */
     CompletableFuture<@Nullable V> get(ID id, Function<ID, ? extends CompletionStage<? extends @Nullable V>> loader);
 
@@ -35,10 +39,13 @@ public interface AsyncCacheRegion<ID, V> {
     /** Does what {@link CacheRegion#getIfPresent} does. */
     CompletableFuture<@Nullable V> getIfPresent(ID id);
 
-    /** Does what {@link CacheRegion#put} does. Cancelling the future does not stop the write. */
+    /** Does what {@link CacheRegion#put} does. */
     CompletableFuture<@Nullable Void> put(ID id, @Nullable V value);
 
-    /** Does what {@link CacheRegion#evict} does. A read that starts after the future has completed is fresh. */
+    /**
+     * Does what {@link CacheRegion#evict} does. Outside a transaction, a read that starts after the future has
+     * completed does not get the old value.
+     */
     CompletableFuture<@Nullable Void> evict(ID id);
 
     /** Does what {@link CacheRegion#evictAll} does. */

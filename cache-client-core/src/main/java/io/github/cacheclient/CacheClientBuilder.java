@@ -17,8 +17,11 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /**
- * Builds a {@link CacheClient} without Spring Boot. A bad setting fails at once with {@link IllegalArgumentException},
- * whose message starts with the setting's property name. Not thread-safe.
+ * Builds a {@link CacheClient}. Without Spring Boot, get one from {@link CacheClient#builder}. With it, inject the
+ * starter's, which has the properties applied. It is not thread-safe.
+ *
+ * <p>A null or bad setting fails with {@link IllegalArgumentException}, whose message starts with the setting's
+ * property name. Settings that conflict fail in {@link #build}.
  */
 public final class CacheClientBuilder {
     /** Null for a disabled client. */
@@ -49,18 +52,19 @@ public final class CacheClientBuilder {
     }
 
     /**
-     * Lets every client see when {@code manager}'s transactions begin, without which a value loaded inside one is never
-     * cached. Call it before the manager is used; the starter does so for every manager bean.
+     * Lets every client see when {@code manager}'s transactions begin. Without this, a value that is loaded inside one
+     * of them is never cached. Call it before the manager is used. The starter does so for every manager bean.
      *
-     * @return false if the manager cannot tell, as before Spring 6.1
+     * @return false if the manager cannot report that, as before Spring 6.1
      */
     public static boolean watchTransactions(PlatformTransactionManager manager) {
         return Transactions.watch(Settings.present("manager", manager));
     }
 
     /**
-     * Sets the settings of prefixes that no region names. They cannot have a filter. If they have a local tier, all those
-     * prefixes share it, and so does each region whose settings are made from these and keep it.
+     * Sets the settings of the prefixes that belong to no region. They cannot have a Bloom filter. If they have a local
+     * tier, all those prefixes share it, and so does each region whose settings are derived from these and leave the
+     * tier as it is.
      */
     public CacheClientBuilder defaults(RegionSettings settings) {
         Settings.require(
@@ -72,7 +76,10 @@ public final class CacheClientBuilder {
         return this;
     }
 
-    /** Gives {@code keyPrefix} settings, a load cap and counters of its own. Nothing is taken from the defaults. */
+    /**
+     * Declares a region, which gives {@code keyPrefix} its own settings, limit on concurrent loads, and counts. It
+     * inherits nothing from {@link #defaults}.
+     */
     public CacheClientBuilder region(String name, String keyPrefix, RegionSettings settings) {
         Settings.require(
                 !Settings.present("name", name).isBlank() && !name.equals(RegionReport.UNNAMED),
@@ -94,33 +101,46 @@ public final class CacheClientBuilder {
         return this;
     }
 
-    /** Sets how soon a dead loader is replaced. 3 seconds by default, and at least 100 ms. */
+    /**
+     * Sets how long a key stays locked after its instance dies in a load or a commit. A live instance renews the lock,
+     * so this need not cover a slow loader. The default is 3 seconds, and the minimum is 100 ms.
+     */
     public CacheClientBuilder lease(Duration value) {
         this.lease = Settings.atLeast("lease", value, 100);
         return this;
     }
 
-    /** Sets how long Redis may stay silent before a call goes on without it. 500 ms by default, and at least 10. */
+    /**
+     * Sets how long Redis may stay silent before a call goes on without it. The default is 500 ms, and the minimum is
+     * 10 ms.
+     */
     public CacheClientBuilder redisTimeout(Duration value) {
         this.redisTimeout = Settings.atLeast("redis-timeout", value, 10);
         return this;
     }
 
-    /** Sets how long a value loaded during an outage is reused in this JVM. 1 second by default; may be zero. */
+    /**
+     * Sets how long this instance reuses a value that it loaded while Redis was down. The default is 1 second, and it
+     * may be zero.
+     */
     public CacheClientBuilder outageTtl(Duration value) {
         this.outageTtl = Settings.atLeast("outage-ttl", value, 0);
         return this;
     }
 
-    /** Shares keys with code that reads them directly: Hutool writes the values, and leases move to side keys. */
+    /**
+     * Stores only what a hand-written cache class can read, so that the two can share keys during a migration. Hutool
+     * then writes the values, and locks go in separate keys. It is off by default.
+     */
     public CacheClientBuilder interop(boolean value) {
         this.interop = value;
         return this;
     }
 
     /**
-     * Sends every command through the template's connection factory, from the client's own threads, instead of on
-     * connections of the client's own. Setting it vouches that the factory leads to one Redis, whichever thread asks.
+     * Sends every command through the template's connection factory, from the client's threads, instead of on
+     * connections of the client's own. By setting it, you vouch that the factory gives every thread the same Redis and
+     * database. It is off by default.
      */
     public CacheClientBuilder useTemplate(boolean value) {
         this.useTemplate = value;
@@ -144,7 +164,7 @@ public final class CacheClientBuilder {
         return this;
     }
 
-    /** Replaces the codec. */
+    /** Replaces the codec, which is {@link CacheCodec#jackson()}, or {@link CacheCodec#hutool()} under interop. */
     public CacheClientBuilder codec(CacheCodec value) {
         this.codec = Settings.present("codec", value);
         return this;
@@ -156,21 +176,21 @@ public final class CacheClientBuilder {
         return this;
     }
 
-    /** Replaces the lock helper. */
+    /** Replaces {@link LockHelper#setNx()}. */
     public CacheClientBuilder lockHelper(LockHelper value) {
         this.lockHelper = Settings.present("lockHelper", value);
         return this;
     }
 
-    /** Replaces the jitter policy. */
+    /** Replaces {@link TtlJitter#uniform()}. */
     public CacheClientBuilder ttlJitter(TtlJitter value) {
         this.ttlJitter = Settings.present("ttlJitter", value);
         return this;
     }
 
     /**
-     * Carries the caller's context, such as a tenant, into background rebuilds. The MDC, and whatever Micrometer's
-     * context propagation knows, are carried without one.
+     * Carries the caller's thread-locals, such as a tenant, into background rebuilds and asynchronous loaders. The MDC,
+     * and whatever Micrometer's context propagation knows, are carried without one.
      */
     public CacheClientBuilder taskDecorator(TaskDecorator value) {
         this.taskDecorator = Settings.present("taskDecorator", value);
@@ -184,8 +204,8 @@ public final class CacheClientBuilder {
     }
 
     /**
-     * Starts the client, waiting a few seconds at most for its first connection. If Redis is absent the client starts
-     * in outage mode, and connects when it can.
+     * Starts the client, and blocks for a few seconds at most for its first connection. If Redis is absent, the client
+     * still starts: its reads go to their loaders until it can connect. Close it when you are done.
      */
     public CacheClient build() {
         requireStorable("", defaults);

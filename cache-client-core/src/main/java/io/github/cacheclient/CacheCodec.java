@@ -5,15 +5,17 @@ import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import java.lang.reflect.Type;
 
 /**
- * Turns values into UTF-8 JSON and back. Absence, expiry and leases are not its concern. Implementations are
- * thread-safe.
+ * Turns values into UTF-8 JSON and back. The client itself handles "no such row" and expiry, so a codec never sees a
+ * null value. Implementations must be thread-safe.
  */
 public interface CacheCodec {
 
     /**
      * Returns the default codec. It stores a value's fields with a Jackson mapper of its own, and refuses a value that
-     * would come back changed. It also reads what Hutool wrote. A client that is given this codec itself, and not a
-     * wrapper around it, also notices changed classes and has the binary form of {@link ValueFormat}.
+     * would come back changed. It also reads what Hutool wrote.
+     *
+     * <p>Do not wrap it. Only a client that is given this very codec notices changed classes, and can use the binary
+     * {@link ValueFormat}.
      */
     static CacheCodec jackson() {
         return new JacksonCodec();
@@ -28,7 +30,7 @@ public interface CacheCodec {
         return new HutoolCodec();
     }
 
-    /** Returns the codec for one declared type. The client keeps the result, so this may be slow. */
+    /** Returns the codec for one declared type. The client keeps the result, so this method need not be fast. */
     <V> Binding<V> bind(Type type);
 
     /**
@@ -38,10 +40,10 @@ public interface CacheCodec {
      */
     interface Binding<V> {
 
-        /** Returns one JSON value, or throws if {@link #decode} would not give {@code value} back. */
+        /** Returns {@code value} as one JSON value, or throws if {@link #decode} would not give it back. */
         byte[] encode(V value);
 
-        /** Returns a value that shares nothing mutable with any other. Any exception makes the entry a miss. */
+        /** Returns a new value that shares nothing mutable with any other. Any exception makes the entry a miss. */
         V decode(byte[] json, int offset, int length);
     }
 }

@@ -1,8 +1,9 @@
 package io.github.cacheclient;
 
 /**
- * The call was refused to keep a bound: no load permit or shared result came within {@code load-timeout}, or the queue
- * of evictions is full. Answer it as you would "service unavailable".
+ * The client refused a call instead of waiting or queueing without limit. Either a read did not get a value within
+ * {@code load-timeout}, or could not expect to, or too many evictions are queued. Answer it as you would "service
+ * unavailable".
  */
 public final class CacheOverloadException extends CacheClientException {
     private static final long serialVersionUID = 1L;

@@ -2,7 +2,7 @@ package io.github.cacheclient;
 
 import org.jspecify.annotations.Nullable;
 
-/** A value would not come back from Redis as it went in, or is past a limit, so it was not cached. */
+/** A value was not cached, because it would not come back from Redis as it went in, or is too large or too deep. */
 public final class CacheValueException extends CacheClientException {
     private static final long serialVersionUID = 1L;
 

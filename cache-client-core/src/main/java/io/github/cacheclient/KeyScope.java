@@ -3,8 +3,9 @@ package io.github.cacheclient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the caller's tenant, so that each tenant has keys of its own. A key is then the prefix, {@code @}, the escaped scope, a
- * colon and the id. Called on the caller's thread, once for each call, so it should be quick.
+ * Names the caller's tenant, so that each tenant has keys of its own, such as {@code cache:shop:@acme:1}. It is asked
+ * on the caller's thread for each call, so it should be quick. It is asked again on the thread of a background or
+ * asynchronous loader, whose result is cached only if the answer is the same.
  */
 @FunctionalInterface
 public interface KeyScope {

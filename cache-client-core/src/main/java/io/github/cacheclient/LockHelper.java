@@ -4,16 +4,18 @@ import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 
 /**
- * Takes, renews and frees the SETNX locks behind leases and background rebuilds. Override a method to observe it or to
- * send its command another way.
+ * Takes, renews and frees the Redis locks that let only one caller load or rebuild a key. Few applications need to
+ * replace it. Override a method to observe it, or to send its command another way.
  *
- * <p>A lock must be its token, stored in its key, because the write-back compares that token. A successful write-back
- * consumes a lease without {@link #unlock}. Methods may be called on an I/O thread, so they should not block. A failure
- * counts as Redis being out of reach.
+ * <p>A lock must be its {@linkplain Lock#token token}, stored in its {@linkplain Lock#key key}, because a loaded value
+ * is stored only if that token is still there. Storing the value usually replaces the token, and {@link #unlock} is
+ * then not called.
+ *
+ * <p>The methods may be called on an I/O thread, so they must not block. A failure counts as Redis being out of reach.
  */
 public interface LockHelper {
 
-    /** The default: each method sends the lock's own command. */
+    /** Returns the default helper, whose methods send the lock's own commands. */
     static LockHelper setNx() {
         return new LockHelper() {};
     }
@@ -35,13 +37,13 @@ public interface LockHelper {
 
     /** One attempt at one lock, with its atomic commands on the client's connection. */
     interface Lock {
-        /** The key, before the template's key serializer. */
+        /** Returns the key, before the template's key serializer is applied. */
         String key();
 
-        /** The text that marks this owner, never used twice. */
+        /** Returns the text that identifies this owner, which is never used twice. */
         String token();
 
-        /** How long the lock lasts without renewal. */
+        /** Returns how long the lock lasts without renewal. */
         Duration ttl();
 
         /** Sends {@code SET key token NX PX ttl}. */

@@ -8,11 +8,14 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * An {@link AsyncCacheRegion} for Reactor. Nothing happens until a result is subscribed to, and an empty {@link Mono}
- * stands for "no such row". A loader's {@code Mono} gets the subscriber's context.
+ * A view of a {@link CacheRegion} for Reactor, which behaves as {@link AsyncCacheRegion} does. An empty {@link Mono}
+ * stands for "no such row", and a loader's {@code Mono} gets the subscriber's context.
  *
- * <p>Inside a reactive transaction, {@code evict}, {@code put} and {@code clear} evict when it completes, and what a
- * loader reads is not cached.
+ * <p>Nothing happens until a result is subscribed to, so an eviction must be part of your chain. A null loader is
+ * thrown at once, and any other failure, including a bad id, is signalled to the subscriber.
+ *
+ * <p>Inside a reactive transaction, evictions and clears take effect at commit, {@code put} evicts instead of storing,
+ * and what a loader reads is not cached.
  *
  * @param <ID> the id, whose {@code toString()} completes the key
  * @param <V> the cached value

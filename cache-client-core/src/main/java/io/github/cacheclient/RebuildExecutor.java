@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 @FunctionalInterface
 public interface RebuildExecutor extends AutoCloseable {
 
-    /** The default: at most 10 daemon threads, started on demand, and 1,000 waiting rebuilds. */
+    /** Returns the default executor, which starts up to 10 daemon threads on demand, and queues 1,000 rebuilds. */
     static RebuildExecutor bounded() {
         ThreadFactory threads = Threads.named("rebuild");
         ThreadPoolExecutor pool =
@@ -35,10 +35,10 @@ public interface RebuildExecutor extends AutoCloseable {
         };
     }
 
-    /** Runs {@code rebuild} on another thread, or throws to reject it; the stale value is served either way. */
+    /** Runs {@code rebuild} on another thread, or throws to reject it. The old value is served either way. */
     void execute(Runnable rebuild);
 
-    /** Stops the executor's threads. Whoever made the executor calls this. */
+    /** Stops the executor's threads. The client does not call this on an executor that it was given. */
     @Override
     default void close() {}
 }

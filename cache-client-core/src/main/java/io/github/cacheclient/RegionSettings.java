@@ -8,11 +8,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a region, or of every prefix that no region names. Immutable: start from {@link #defaults()}, and
- * each {@code with} method returns a changed copy or throws {@link IllegalArgumentException}, naming the setting.
+ * The settings of a region, or of all the prefixes that belong to no region. It is immutable. Start from
+ * {@link #defaults()}, and each {@code with} method returns a changed copy, or throws an
+ * {@link IllegalArgumentException} that names the setting.
  */
 public final class RegionSettings {
-    /** The {@link #maxStale()} that never ends. Such keys have no Redis TTL. */
+    /** A {@link #maxStale()} that never ends. Such keys have no Redis TTL. */
     public static final Duration UNLIMITED = ChronoUnit.FOREVER.getDuration();
 
     private Duration ttl = Duration.ofMinutes(30);
@@ -40,67 +41,70 @@ public final class RegionSettings {
         return new RegionSettings();
     }
 
-    /** The longest that a value counts as fresh, unless the call gives a TTL. 30 minutes. */
+    /** Returns the longest that a value counts as fresh, unless the call gives a TTL. The default is 30 minutes. */
     public Duration ttl() {
         return ttl;
     }
 
-    /** The longest that "no such row" is cached; never longer than the call's TTL. 2 minutes. */
+    /** Returns the longest that "no such row" is cached, unless the call's TTL is shorter. The default is 2 minutes. */
     public Duration nullTtl() {
         return nullTtl;
     }
 
-    /** The largest share that is taken off a TTL at random. 0.1. */
+    /** Returns the largest share that is taken off a TTL at random. The default is 0.1. */
     public double jitter() {
         return jitter;
     }
 
-    /** The strategy of {@link CacheRegion} and {@code @Cacheable}. Mutex. */
+    /** Returns the strategy of {@link CacheRegion} and {@code @Cacheable}. The default is {@link Strategy#MUTEX}. */
     public Strategy strategy() {
         return strategy;
     }
 
-    /** How long a logically expired value may still be served. 1 hour. */
+    /** Returns how long after its TTL a value may be served under logical expiry. The default is 1 hour. */
     public Duration maxStale() {
         return maxStale;
     }
 
-    /** Bounds every wait, and how long a lease is renewed. 30 seconds. */
+    /**
+     * Returns how long a read waits for other callers' loads, or for its turn to load. It never interrupts a blocking
+     * loader, but after this long another caller may load the key. The default is 30 seconds.
+     */
     public Duration loadTimeout() {
         return loadTimeout;
     }
 
-    /** How many loaders run at once in this instance. 32. */
+    /** Returns how many loaders this instance runs at once. The default is 32. */
     public int maxConcurrentLoads() {
         return maxConcurrentLoads;
     }
 
-    /** How the default codec writes values. Auto. */
+    /** Returns how the default codec writes values. The default is {@link ValueFormat#AUTO}. */
     public ValueFormat format() {
         return format;
     }
 
-    /** Whether each {@link KeyScope} has keys of its own, if the client has one. True. */
+    /** Returns whether each tenant of the client's {@link KeyScope} has keys of its own. The default is true. */
     public boolean scoped() {
         return scoped;
     }
 
-    /** How long after its expiry a value is served if its loader fails. Zero, so that it never is. */
+    /** Returns how long after its TTL a value is served if its loader fails. The default is zero. */
     public Duration staleIfError() {
         return staleIfError;
     }
 
-    /** The tags of every entry. A region that has some is also cleared with one write. None. */
+    /** Returns the tags of every entry. A region that has some is cleared with one write. The default is none. */
     public List<String> tags() {
         return tags;
     }
 
-    /** The memory that the local tier may take; 0, the default, when the region has none. */
+    /** Returns the heap that the local tier may take. The default is 0, which means that there is no local tier. */
     public long localMaxBytes() {
         return localMaxBytes;
     }
 
-    /** The region's Bloom filter; null, the default, when it has none. */
+    /** Returns the settings of the Bloom filter. The default is null, which means that there is no filter. */
     public @Nullable Bloom bloom() {
         return bloom;
     }
@@ -165,7 +169,10 @@ public final class RegionSettings {
         return with(copy -> copy.tags = value.stream().distinct().toList());
     }
 
-    /** Turns the local tier on, with 32 MiB. An eviction then waits for the other instances to drop their copies. */
+    /**
+     * Turns on the local tier, which keeps hot values in up to 32 MiB of this instance's heap. An eviction then waits
+     * for the other instances to drop their copies.
+     */
     public RegionSettings withLocalTier() {
         return withLocalTier(32L << 20);
     }

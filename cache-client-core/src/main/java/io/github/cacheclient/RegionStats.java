@@ -2,32 +2,35 @@ package io.github.cacheclient;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a region has done in this instance since it started. Each call gives the current figure, and asks Redis nothing. */
+/**
+ * What a region has done in this instance since it started. Each method returns the current figure, and none calls
+ * Redis.
+ */
 public interface RegionStats {
     /** Returns one of the region's counts. */
     long count(Count count);
 
-    /** Returns how many of the region's load permits are in use. */
+    /** Returns how many loaders are running now, out of {@code max-concurrent-loads}. */
     int activeLoads();
 
-    /** Returns about how many entries the local tier has; 0 if the region has none. */
+    /** Returns about how many entries the local tier has, or 0 if the region has none. */
     long localSize();
 
-    /** Returns why the local tier is bypassed; null if it serves, or the region has none. */
+    /** Returns why the local tier is bypassed, or null if it is serving or the region has none. */
     @Nullable
     String localProblem();
 
     /** What a region counts. Reads count once for each id. */
     enum Count {
-        /** Reads answered from either tier. */
+        /** Reads that Redis or the local tier answered. */
         HITS,
         /** The hits that the local tier answered. */
         LOCAL_HITS,
-        /** Reads that neither tier answered. */
+        /** Reads that neither of them answered. */
         MISSES,
         /** The hits on "no such row". */
         ABSENCES,
-        /** The hits on a logically expired value. */
+        /** Expired values that were served, under logical expiry or {@code stale-if-error}. */
         STALE_SERVES,
         /** Loader calls, failed ones included; a batch is one. */
         LOADS,

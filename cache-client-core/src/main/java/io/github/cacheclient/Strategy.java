@@ -9,8 +9,8 @@ public enum Strategy {
     MUTEX,
 
     /**
-     * As {@link #MUTEX} for a missing key. An expired value is returned at once, for up to {@code max-stale}, while one
-     * instance rebuilds it in the background.
+     * A missing key is loaded as by {@link #MUTEX}. An expired value is returned at once, for up to {@code max-stale},
+     * while one instance rebuilds it in the background.
      */
     LOGICAL_EXPIRE
 }

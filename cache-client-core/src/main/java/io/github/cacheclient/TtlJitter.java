@@ -3,11 +3,14 @@ package io.github.cacheclient;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Spreads the expiry of keys that were stored together. Called for each write, from any thread. */
+/**
+ * Shortens TTLs, so that keys that were stored together do not expire together. It is called for each write, from any
+ * thread.
+ */
 @FunctionalInterface
 public interface TtlJitter {
 
-    /** The default: takes a uniformly random share of up to {@code jitter} off the TTL. */
+    /** Returns the default, which takes a uniformly random share of up to {@code jitter} off the TTL. */
     static TtlJitter uniform() {
         return (ttl, jitter) -> ttl.minusMillis(
                 (long) (ttl.toMillis() * jitter * ThreadLocalRandom.current().nextDouble()));
