@@ -39,7 +39,13 @@ final class Runner implements AutoCloseable {
         Result result = new Result(scenario, entrants);
         if (scenario.workload().isTiming() && !options.warmUp().isZero()) {
             Duration length = Collections.min(List.of(WARM_UP_TURN, options.turn(scenario)));
-            round("warm-up", result, entrants, deployment, length, options.warmUp());
+            round(
+                    "warm-up",
+                    result,
+                    entrants,
+                    deployment,
+                    length,
+                    options.warmUp().multipliedBy(scenario.workload().warmUpFactor()));
         }
         for (int round = 1; round <= options.rounds(scenario); round++) {
             round("round " + round, result, entrants, deployment, options.turn(scenario), Duration.ZERO);

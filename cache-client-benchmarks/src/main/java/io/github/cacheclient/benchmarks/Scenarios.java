@@ -26,6 +26,7 @@ import io.github.cacheclient.benchmarks.workload.StaleReads;
 import io.github.cacheclient.benchmarks.workload.Stampede;
 import io.github.cacheclient.benchmarks.workload.Throughput;
 import io.github.cacheclient.benchmarks.workload.UnknownIds;
+import io.github.cacheclient.benchmarks.workload.WholeService;
 import io.github.cacheclient.benchmarks.workload.Working;
 import io.github.cacheclient.benchmarks.workload.Workload;
 import io.github.cacheclient.benchmarks.workload.WriteLatency;
@@ -62,6 +63,7 @@ final class Scenarios {
     static List<Scenario> all() {
         Scenarios catalogue = new Scenarios();
         catalogue.headline();
+        catalogue.service();
         catalogue.apis();
         catalogue.batches();
         catalogue.values();
@@ -88,6 +90,28 @@ final class Scenarios {
                 JETCACHE.through(Api.LOCAL),
                 REDISSON.through(Api.LOCAL));
         add("misses", "Misses, 64 threads", MISSES_64, US, HAND, SPRING.as(Role.ASIDE), LOCKING, JETCACHE, REDISSON);
+    }
+
+    private void service() {
+        topology = Topology.DISTANT;
+        add(
+                "service",
+                "The shop service, without local tiers",
+                new WholeService(),
+                REGION,
+                ours(Api.TAGGED),
+                SPRING,
+                SPRING.through(Api.ASYNC),
+                JETCACHE,
+                REDISSON);
+        add(
+                "service-local",
+                "The shop service, with local tiers",
+                new WholeService(),
+                ours(Api.LOCAL_REGION),
+                JETCACHE.through(Api.LOCAL),
+                REDISSON.through(Api.LOCAL));
+        topology = Topology.STANDALONE;
     }
 
     private void apis() {

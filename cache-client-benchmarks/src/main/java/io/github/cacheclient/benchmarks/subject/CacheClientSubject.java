@@ -3,6 +3,8 @@ package io.github.cacheclient.benchmarks.subject;
 import io.github.cacheclient.AsyncCacheRegion;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheRegion;
+import io.github.cacheclient.benchmarks.service.ShopCaches;
+import io.github.cacheclient.benchmarks.service.ShopRepository;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -35,6 +37,8 @@ final class CacheClientSubject implements Subject {
                         "cache-client.regions.shops.key-prefix=" + library.prefix(Api.CACHEABLE, Shape.BEAN),
                         "cache-client.regions.hot.key-prefix=" + library.prefix(Api.LOCAL, Shape.BEAN),
                         "cache-client.regions.hot.local.enabled=true",
+                        "cache-client.regions.service.key-prefix=" + library.servicePrefix(Api.LOCAL_REGION),
+                        "cache-client.regions.service.local.enabled=true",
                         "cache-client.regions.tagged.key-prefix=" + library.prefix(Api.TAGGED, Shape.BEAN),
                         "cache-client.regions.tagged.tags=" + TAG,
                         "cache-client.regions.lists.key-prefix=" + library.prefix(Api.TAGGED, Shape.BYTES_50),
@@ -97,6 +101,11 @@ final class CacheClientSubject implements Subject {
     @SuppressWarnings("unchecked")
     private static Class<Object> classOf(Shape shape) {
         return (Class<Object>) shape.type();
+    }
+
+    @Override
+    public ShopCaches openShops(Api api, ShopRepository repository) {
+        return new CacheClientShops(client, Library.CACHE_CLIENT.servicePrefix(api), api == Api.TAGGED, repository);
     }
 
     @Override

@@ -61,6 +61,11 @@ public record Deployment(Topology topology, int port, List<Integer> masters) imp
         return info("stats", "keyspace_hits");
     }
 
+    /** Returns how many commands the servers have run, with those inside scripts. */
+    public double commands() {
+        return info("stats", "total_commands_processed");
+    }
+
     /** Returns the memory that the servers' data takes, without their clients' buffers. */
     public double dataBytes() {
         return info("memory", "used_memory_dataset");

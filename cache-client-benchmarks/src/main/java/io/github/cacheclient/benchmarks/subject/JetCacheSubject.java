@@ -13,6 +13,8 @@ import com.alicp.jetcache.support.Kryo5ValueEncoder;
 import com.alicp.jetcache.template.CacheBuilderTemplate;
 import com.alicp.jetcache.template.NotifyMonitorInstaller;
 import com.alicp.jetcache.template.QuickConfig;
+import io.github.cacheclient.benchmarks.service.ShopCaches;
+import io.github.cacheclient.benchmarks.service.ShopRepository;
 import io.github.cacheclient.benchmarks.value.Shape;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
@@ -48,16 +50,19 @@ final class JetCacheSubject implements Subject {
         manager.setCacheBuilderTemplate(template);
     }
 
-    @Override
-    public Cache open(Api api, String prefix, Shape shape) {
-        com.alicp.jetcache.Cache<Long, Object> cache = manager.getOrCreateCache(QuickConfig.newBuilder(prefix)
+    static QuickConfig.Builder settings(String prefix, Api api) {
+        return QuickConfig.newBuilder(prefix)
                 .expire(TTL)
                 .cacheNullValue(true)
                 .penetrationProtect(api != Api.UNPROTECTED)
                 .cacheType(api.isLocal() ? CacheType.BOTH : CacheType.REMOTE)
-                .syncLocal(api.isLocal())
-                .<Long, Object>loader(table::apply)
-                .build());
+                .syncLocal(api.isLocal());
+    }
+
+    @Override
+    public Cache open(Api api, String prefix, Shape shape) {
+        com.alicp.jetcache.Cache<Long, Object> cache = manager.getOrCreateCache(
+                settings(prefix, api).<Long, Object>loader(table::apply).build());
         return new Cache() {
             @Override
             public @Nullable Object get(Long id) {
@@ -88,6 +93,11 @@ final class JetCacheSubject implements Subject {
                 cache.remove(id);
             }
         };
+    }
+
+    @Override
+    public ShopCaches openShops(Api api, ShopRepository repository) {
+        return new JetCacheShops(manager, api, repository);
     }
 
     @Override

@@ -41,6 +41,12 @@ public enum Library {
         return "cache:" + ordinal() + Character.forDigit(owner.ordinal(), 36) + shape.ordinal() + ":";
     }
 
+    /** Returns the prefix of the shop service's keys. */
+    @SuppressWarnings("EnumOrdinal") // The keys do not outlive the run.
+    String servicePrefix(Api api) {
+        return "service:" + ordinal() + Character.forDigit(api.ordinal(), 36) + ":";
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -1,5 +1,7 @@
 package io.github.cacheclient.benchmarks.subject;
 
+import io.github.cacheclient.benchmarks.service.ShopCaches;
+import io.github.cacheclient.benchmarks.service.ShopRepository;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -122,6 +124,11 @@ final class RedissonSubject implements Subject {
     private static CompletionStage<Object> orElse(
             CompletionStage<Object> read, Supplier<CompletionStage<Object>> load) {
         return read.thenCompose(value -> value != null ? CompletableFuture.completedFuture(value) : load.get());
+    }
+
+    @Override
+    public ShopCaches openShops(Api api, ShopRepository repository) {
+        return new RedissonShops(client, api, repository);
     }
 
     @Override

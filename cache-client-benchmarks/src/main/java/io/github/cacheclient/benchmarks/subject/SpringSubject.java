@@ -1,5 +1,7 @@
 package io.github.cacheclient.benchmarks.subject;
 
+import io.github.cacheclient.benchmarks.service.ShopCaches;
+import io.github.cacheclient.benchmarks.service.ShopRepository;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.List;
 import java.util.Objects;
@@ -49,12 +51,14 @@ final class SpringSubject implements Subject {
                 settings.enableLocking();
             }
         });
-        return new RedisCacheManager(
-                writer,
-                RedisCacheConfiguration.defaultCacheConfig()
-                        .entryTtl(TTL)
-                        .computePrefixWith(name -> prefix)
-                        .serializeValuesWith(SerializationPair.fromSerializer(jackson(shape))));
+        return new RedisCacheManager(writer, settings(prefix, shape));
+    }
+
+    static RedisCacheConfiguration settings(String prefix, Shape shape) {
+        return RedisCacheConfiguration.defaultCacheConfig()
+                .entryTtl(TTL)
+                .computePrefixWith(name -> prefix)
+                .serializeValuesWith(SerializationPair.fromSerializer(jackson(shape)));
     }
 
     @Override
@@ -91,6 +95,13 @@ final class SpringSubject implements Subject {
                 cache.put(id, table.apply(id));
             }
         };
+    }
+
+    @Override
+    public ShopCaches openShops(Api api, ShopRepository repository) {
+        RedisConnectionFactory connections = context.getBean(RedisConnectionFactory.class);
+        String prefix = Library.SPRING.servicePrefix(api);
+        return new SpringShops(connections, prefix, api == Api.ASYNC, repository);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.cacheclient.benchmarks.subject;
 
+import io.github.cacheclient.benchmarks.service.ShopCaches;
+import io.github.cacheclient.benchmarks.service.ShopRepository;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.time.Duration;
 
@@ -9,6 +11,11 @@ public interface Subject extends AutoCloseable {
 
     /** Opens the cache whose Redis keys are {@code prefix + id}. Called once for each API and prefix. */
     Cache open(Api api, String prefix, Shape shape);
+
+    /** Opens the caches of the shop service. */
+    default ShopCaches openShops(Api api, ShopRepository repository) {
+        throw new UnsupportedOperationException("openShops");
+    }
 
     @Override
     void close();

@@ -3,12 +3,16 @@ package io.github.cacheclient.benchmarks.workload;
 /** A figure that a turn yields. */
 public enum Metric {
     CALLS("Calls/s", true),
+    REQUESTS("Requests/s", true),
     RATE("Calls due/s", true),
     CPU("CPU µs/call", false),
     REDIS_CPU("Redis CPU µs/call", false),
     PROXY_CPU("Proxy CPU µs/call", false),
     P50("Median µs", false),
     P99("p99 µs", false),
+    LIGHT_P50("Median µs, light load", false),
+    QUERIES("Queries/1,000 requests", false),
+    COMMANDS("Redis commands/request", false),
     SLOWEST("Slowest ms", false),
     LARGE_CALLS("Large calls/s", true),
     LOADS("Loads", false),

@@ -13,7 +13,7 @@ public record Requests() implements Traffic {
 
     @Override
     public Calls prepare(Turn turn) throws Exception {
-        SampleAppSubject app = (SampleAppSubject) turn.subject();
+        SampleAppSubject app = (SampleAppSubject) turn.subject(0);
         Cache shops = turn.cache(Shape.BEAN);
         Rows.forEach(SHOPS, index -> shops.get(index + 1));
         long queries = app.databaseQueries();

@@ -1,5 +1,6 @@
 package io.github.cacheclient.benchmarks.workload;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Cache;
 import io.github.cacheclient.benchmarks.subject.Library;
 import io.github.cacheclient.benchmarks.subject.Subject;
@@ -13,7 +14,9 @@ import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 
@@ -27,6 +30,7 @@ public final class SubjectMain {
 
     private final Library library;
     private final Table table = new Table();
+    private final Map<Api, AutoCloseable> kept = new EnumMap<>(Api.class);
     private final Instances instances;
     private final ObjectOutputStream replies;
     private final ObjectInputStream orders;
@@ -50,13 +54,17 @@ public final class SubjectMain {
         }
     }
 
-    private void serve() throws IOException, ClassNotFoundException, InterruptedException {
+    private void serve() throws Exception {
         while (true) {
             if (orders.readObject() instanceof Turn.Order order) {
                 Reply reply = take(order);
                 awaitIdle();
                 send(reply);
             } else {
+                for (AutoCloseable resource : kept.values()) {
+                    resource.close();
+                }
+                kept.clear();
                 instances.keep(1);
                 send(new Reply.Done(Map.of()));
             }
@@ -122,8 +130,16 @@ public final class SubjectMain {
         }
 
         @Override
-        public Subject subject() {
-            return instances.subject(order.deployment(), 0);
+        public Subject subject(int instance) {
+            return instances.subject(order.deployment(), instance);
+        }
+
+        @Override
+        public <T extends AutoCloseable> T forScenario(Class<T> type, Callable<T> start) throws Exception {
+            if (!kept.containsKey(order.api())) {
+                kept.put(order.api(), start.call());
+            }
+            return type.cast(kept.get(order.api()));
         }
 
         @Override

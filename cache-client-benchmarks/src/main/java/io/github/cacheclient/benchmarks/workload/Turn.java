@@ -9,6 +9,7 @@ import io.github.cacheclient.benchmarks.value.Shape;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 
 /** What a workload has to work with while its subject has the machine. */
 public interface Turn {
@@ -16,7 +17,10 @@ public interface Turn {
 
     Table table();
 
-    Subject subject();
+    Subject subject(int instance);
+
+    /** Returns what {@code start} made on this entrant's first turn. It is closed when the scenario ends. */
+    <T extends AutoCloseable> T forScenario(Class<T> type, Callable<T> start) throws Exception;
 
     /** Returns a cache of one of the subject's instances, which start on demand and share only Redis. */
     Cache cache(int instance, Shape shape);

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,16 @@ class ChecksTest {
     @Test
     void missesThatStoreNothingFail() throws Exception {
         assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, table::apply)::run)
+                .hasMessageContaining("never reached Redis");
+    }
+
+    @Test
+    void missesThatLeaveOnlyALockFail() throws Exception {
+        Cache locking = id -> {
+            RedisServer.shared().call("SET", "lock:" + id, "1");
+            return table.apply(id);
+        };
+        assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, locking)::run)
                 .hasMessage("2 loads, where the scenario has 1");
     }
 
@@ -103,7 +114,12 @@ class ChecksTest {
         }
 
         @Override
-        public Subject subject() {
+        public <T extends AutoCloseable> T forScenario(Class<T> type, Callable<T> start) throws Exception {
+            return start.call();
+        }
+
+        @Override
+        public Subject subject(int instance) {
             throw new UnsupportedOperationException();
         }
 
