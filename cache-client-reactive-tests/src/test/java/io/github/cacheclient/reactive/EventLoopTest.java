@@ -10,6 +10,7 @@ import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.ReactiveCacheRegion;
 import io.github.cacheclient.reactive.Kind.Methods;
 import io.github.cacheclient.testkit.RedisServer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -28,7 +29,7 @@ import reactor.core.publisher.Mono;
 
 /** Watches a WebFlux server's event loops with BlockHound. */
 class EventLoopTest {
-    private static final Queue<Throwable> BLOCKED = new ConcurrentLinkedQueue<>();
+    private static final Queue<String> BLOCKED = new ConcurrentLinkedQueue<>();
 
     @Test
     void noCallBlocksItsThreadEvenWithRedisFrozen() {
@@ -42,8 +43,13 @@ class EventLoopTest {
             CacheClient client = application.getBean(CacheClient.class);
             // The first request makes WebFlux and the annotations load their classes and resources from jars.
             get(browser, "/every-call/1");
-            BlockHound.install(hound -> hound.blockingMethodCallback(method ->
-                    BLOCKED.add(new AssertionError(Thread.currentThread().getName() + " called " + method))));
+            BlockHound.install(hound -> hound
+                    // Each takes a lock for a few instructions: to give a thread its queue, and to close a connection.
+                    .allowBlockingCallsInside("java.util.concurrent.ForkJoinPool", "submissionQueue")
+                    .allowBlockingCallsInside("io.lettuce.core.protocol.SharedLock", "doExclusive")
+                    .blockingMethodCallback(
+                            method -> BLOCKED.add(Thread.currentThread().getName() + " called " + method + " at "
+                                    + Arrays.toString(new Throwable().getStackTrace()))));
 
             assertThat(get(browser, "/every-call/2")).isEqualTo("done");
             redis.freeze();

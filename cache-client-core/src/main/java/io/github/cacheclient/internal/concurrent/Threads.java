@@ -5,9 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * The client's threads. The ticker and the timer never block, the workers connect and replay, and asynchronous calls
  * resume on a pool of their own, so that no user code runs on a driver's I/O thread.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // Each task reports its own failure.
 public final class Threads implements Time {
     private static final int ASYNC_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
 
@@ -31,7 +28,7 @@ public final class Threads implements Time {
     private static final int IDLE_SECONDS = 10;
 
     private final Ticker ticker = new Ticker(named("ticker"));
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named("timer"));
+    private final Alarms alarms = new Alarms(named("timer"));
     private final ExecutorService workers = pool("worker", 64);
     private final ForkJoinPool async = asyncPool(Thread.currentThread().getContextClassLoader());
 
@@ -40,15 +37,7 @@ public final class Threads implements Time {
         if (ticking) {
             ticker.start();
         }
-        timer.setRemoveOnCancelPolicy(true);
-        timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-        timer.allowCoreThreadTimeOut(true);
-        every(Duration.ofMillis(100), () -> {
-            // A full heap can end the timer's thread, and keep its replacement from starting.
-            if (!timer.getQueue().isEmpty()) {
-                timer.prestartCoreThread();
-            }
-        });
+        every(Duration.ofMillis(100), alarms::startIfNeeded);
     }
 
     /** Returns a pool with no queue, whose idle threads end. */
@@ -62,12 +51,14 @@ public final class Threads implements Time {
         named(name).newThread(task).start();
     }
 
-    /** Makes daemon threads that inherit no thread-local, since the caller who starts one may have a tenant in one. */
+    /** Makes daemon threads that inherit nothing from the caller who starts one, whose thread-locals may hold a tenant. */
     public static ThreadFactory named(String name) {
         AtomicInteger started = new AtomicInteger();
+        ClassLoader applications = Thread.currentThread().getContextClassLoader();
         return task -> {
             Thread thread = new Thread(null, task, "cache-client-" + name + "-" + started.incrementAndGet(), 0, false);
             thread.setDaemon(true);
+            thread.setContextClassLoader(applications);
             return thread;
         };
     }
@@ -103,10 +94,7 @@ public final class Threads implements Time {
 
     @Override
     public CompletableFuture<@Nullable Void> sleep(long nanos) {
-        CompletableFuture<@Nullable Void> woken = new CompletableFuture<>();
-        Future<?> alarm = timer.schedule(() -> woken.complete(null), nanos, TimeUnit.NANOSECONDS);
-        woken.thenRun(() -> alarm.cancel(false));
-        return woken;
+        return alarms.after(nanos);
     }
 
     @Override
@@ -184,7 +172,7 @@ public final class Threads implements Time {
     /** Ends the threads. The timer's stays for as long as a call in flight still has a deadline on it. */
     public void close() {
         ticker.close();
-        timer.setKeepAliveTime(50, TimeUnit.MILLISECONDS);
+        alarms.close();
         workers.shutdownNow();
         async.shutdown();
     }
