@@ -57,14 +57,18 @@ abstract class OnRedis {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final Queue<Call<?>> calls = new ConcurrentLinkedQueue<>();
 
+    private final Queue<CacheClient> clients = new ConcurrentLinkedQueue<>();
+
     @BeforeEach
     final void emptyRedis() {
+        redis.beforeEachCall(() -> clients.forEach(Backlog::await));
         redis.call("FLUSHALL");
         redis.call("CONFIG", "RESETSTAT");
     }
 
     @AfterEach
     final void closeResources() throws Exception {
+        redis.beforeEachCall(() -> {});
         gate.open();
         calls.forEach(Call::interrupt);
         calls.forEach(Call::awaitEnd);
@@ -115,6 +119,7 @@ abstract class OnRedis {
                 .region("shop", SHOP, shop);
         DefaultCacheClient client =
                 (DefaultCacheClient) closing(more.apply(builder).build());
+        clients.add(client);
         until(() -> !client.status().outage());
         return client;
     }
@@ -140,6 +145,9 @@ abstract class OnRedis {
     }
 
     static long count(Count count, DefaultCacheClient... clients) {
+        if (count == Count.FENCED_WRITES) {
+            Stream.of(clients).forEach(Backlog::await);
+        }
         return Stream.of(clients)
                 .mapToLong(client -> state(client).count(count))
                 .sum();

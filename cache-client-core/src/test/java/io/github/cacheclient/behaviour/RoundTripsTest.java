@@ -38,7 +38,7 @@ class RoundTripsTest extends OnRedis {
     @Test
     void aReadNeverJoinsACommandThatHasBeenSent() {
         CacheRegion<Long, Shop> shops = proxiedShops();
-        shops.get(1L, db::load);
+        shops.warmUp(List.of(1L), db::loadAll);
         Trap held = proxy.holdReply(KEY);
         Call<Shop> before = start(() -> shops.get(1L, db::load));
         held.awaitSprung();
@@ -55,7 +55,7 @@ class RoundTripsTest extends OnRedis {
     @EnumSource(names = {"EVICT", "SET", "CLEAR"})
     void anInvalidationReturnsOnlyWhenRedisHasIt(Invalidation way) {
         DefaultCacheClient client = client(templateThrough(proxy), DEFAULTS, builder -> builder);
-        shops(client).get(1L, db::load);
+        shops(client).warmUp(List.of(1L), db::loadAll);
         Trap held = proxy.holdRequest(KEY);
         Call<String> contentOnReturn = start(() -> {
             way.after(db, client);

@@ -7,6 +7,7 @@ import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheStatus;
 import io.github.cacheclient.RegionStats.Count;
+import io.github.cacheclient.behaviour.Backlog;
 import io.github.cacheclient.extension.RegionReport;
 import io.github.cacheclient.history.Row;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
@@ -47,9 +48,11 @@ public final class App implements AutoCloseable {
         return Api.CHOSEN.drive(client.region(PREFIX, Row.class));
     }
 
-    /** Reads an id whose row is now {@code inDatabase}. */
+    /** Reads an id whose row is now {@code inDatabase}, and waits for any write-back. */
     String read(int id, String inDatabase) {
-        return texts.get(id, unused -> inDatabase);
+        String answer = texts.get(id, unused -> inDatabase);
+        Backlog.await(client);
+        return answer;
     }
 
     CacheStatus status() {
@@ -99,6 +102,7 @@ public final class App implements AutoCloseable {
         eventually().ignoreException(IllegalStateException.class).until(() -> {
             String id = UUID.randomUUID().toString();
             client.queryWithPassThrough(prefix, id, Integer.class, unused -> 0, 10, TimeUnit.SECONDS);
+            Backlog.await(client);
             return masterOf.apply(prefix + id).call("GET", prefix + id) instanceof String text && text.startsWith("0");
         });
         awaitReplayed();

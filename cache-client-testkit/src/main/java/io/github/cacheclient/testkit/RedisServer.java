@@ -23,6 +23,7 @@ public final class RedisServer implements AutoCloseable {
     private final List<String> arguments;
     private final @Nullable Path folder;
     private @Nullable RedisProcess process;
+    private volatile Runnable beforeEachCall = () -> {};
 
     private RedisServer(int port, List<String> arguments, @Nullable Path folder) {
         this.port = port;
@@ -97,6 +98,7 @@ public final class RedisServer implements AutoCloseable {
      * @throws IllegalStateException with the server's error, or if it cannot be reached
      */
     public @Nullable Object call(Object... command) {
+        beforeEachCall.run();
         return unchecked(() -> {
             try (Socket socket = arguments.contains("--tls-port") ? Tls.connect(port) : new Socket(host(), port)) {
                 Resp resp = new Resp(socket);
@@ -107,6 +109,11 @@ public final class RedisServer implements AutoCloseable {
                 return resp.call(command);
             }
         });
+    }
+
+    /** Sets what each {@link #call} waits for first, such as the writes that a client still has in flight. */
+    public void beforeEachCall(Runnable wait) {
+        beforeEachCall = wait;
     }
 
     @Nullable

@@ -10,12 +10,12 @@ import io.github.cacheclient.internal.read.Read;
 import io.github.cacheclient.internal.read.ReadPath;
 import io.github.cacheclient.internal.read.RunningLoad;
 import io.github.cacheclient.internal.region.Arguments;
-import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Policy;
+import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -65,38 +65,27 @@ record Calls<ID, V>(
 
     @Nullable
     V get(ID id, Function<ID, @Nullable V> loader) {
-        client.requireOpen();
+        ReadPath reads = client.reads();
         String keyScope = keyScope();
         TransactionBuffer transaction = client.transactions.current();
-        Supplier<@Nullable V> copies = localCopies(keyScope, id, transaction);
-        return copies != null ? copies.get() : read(keyScope, transaction, id, loader);
-    }
-
-    /** Answers a single blocking read that the local tier has missed. */
-    @Nullable
-    V read(String keyScope, @Nullable TransactionBuffer transaction, ID id, Function<ID, @Nullable V> loader) {
+        List<Tag> tags = policy.tagsOf(keyScope, id);
+        Supplier<@Nullable V> copies = LocalHits.find(policy, keyScope, id, tags, transaction);
+        if (copies != null) {
+            return copies.get();
+        }
         CallScope scope = new CallScope(keyScope, transaction, RunningLoad.current(), CallScope.Caller.BLOCKING);
         Loader<ID, V> blocking = Loader.ofOne(Loader.Kind.BLOCKING, loader);
-        return BlockingDriver.run(client.reads().begin(policy, purpose, scope, blocking, Collections.singletonList(id)))
+        return BlockingDriver.run(reads.beginInRedis(policy, purpose, scope, blocking, id, tags))
                 .value(ifNotCached);
-    }
-
-    private @Nullable Supplier<@Nullable V> localCopies(
-            String keyScope, ID id, @Nullable TransactionBuffer transaction) {
-        Keyspace keyspace = policy.keyspace();
-        return keyspace.region.local == null
-                ? null
-                : LocalHits.find(keyspace, policy.format(), keyScope, id, policy.tagsOf(keyScope, id), transaction);
     }
 
     CompletableFuture<@Nullable V> getAsync(CallScope scope, ID id, Loader<ID, V> loader) {
         ReadPath reads = client.reads();
-        Supplier<@Nullable V> copies = localCopies(scope.keyScope(), id, scope.transaction());
+        List<Tag> tags = policy.tagsOf(scope.keyScope(), id);
+        Supplier<@Nullable V> copies = LocalHits.find(policy, scope.keyScope(), id, tags, scope.transaction());
         return copies != null
                 ? CompletableFuture.completedFuture(copies.get())
-                : start(
-                        reads.begin(policy, purpose, scope, loader, Collections.singletonList(id)),
-                        read -> read.value(ifNotCached));
+                : start(reads.beginInRedis(policy, purpose, scope, loader, id, tags), read -> read.value(ifNotCached));
     }
 
     Read<ID, V> readOf(CallScope scope, Collection<ID> ids, Loader<ID, V> loader) {

@@ -7,17 +7,14 @@ import io.github.cacheclient.Strategy;
 import io.github.cacheclient.extension.ClientExtension;
 import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.format.StoredFormats;
-import io.github.cacheclient.internal.read.LocalHits;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Arguments;
 import io.github.cacheclient.internal.region.Keyspace;
 import io.github.cacheclient.internal.region.Policy;
-import io.github.cacheclient.internal.tx.TransactionBuffer;
 import java.lang.reflect.Type;
 import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
@@ -79,19 +76,9 @@ public class DefaultCacheClient implements CacheClient {
             long ttlMillis) {
         Keyspace keyspace = client.regions.of(keyPrefix);
         StoredFormat<R> format = keyspace.format(Arguments.present("type", type), formats);
-        Arguments.present("dbFallback", dbFallback);
-        client.requireOpen();
-        String keyScope = keyspace.scope();
-        TransactionBuffer transaction = client.transactions.current();
-        // A local hit is answered before the call's policy is made, which would be a good part of its cost.
-        Supplier<@Nullable R> copies =
-                LocalHits.find(keyspace, format, keyScope, id, keyspace.tags(keyScope), transaction);
-        if (copies != null) {
-            return copies.get();
-        }
         Policy<R> policy =
                 new Policy<>(keyspace, format, strategy, ttlMillis == REGION_TTL ? keyspace.ttlMillis : ttlMillis);
-        return new Calls<ID, R>(client, policy).read(keyScope, transaction, id, dbFallback);
+        return new Calls<ID, R>(client, policy).get(id, Arguments.present("dbFallback", dbFallback));
     }
 
     @Override

@@ -97,7 +97,7 @@ public final class LeasedLoads {
     private void renew() {
         long now = time.nanos();
         for (SharedLoad load : byName.values()) {
-            if (load.owner.call().ended || now - load.owner.deadline() > 0) {
+            if (load.isLeftBehind() || now - load.owner.deadline() > 0) {
                 release(load);
             } else if (load.lease != null && now - load.renewedAt > leaseTtl.toNanos() / 4) {
                 load.renewedAt = now;

@@ -23,6 +23,7 @@ public final class SharedLoad {
     final @Nullable Lease lease;
 
     long renewedAt;
+    private volatile boolean outlivesCall;
 
     SharedLoad(Owner owner, @Nullable String fence, @Nullable String name, @Nullable Lease lease) {
         this.owner = owner;
@@ -30,6 +31,19 @@ public final class SharedLoad {
         this.name = name;
         this.lease = lease;
         this.renewedAt = owner.since;
+    }
+
+    /** Keeps the lease after the call has returned, because the reply to its write-back will end the load. */
+    public void outliveCall() {
+        outlivesCall = true;
+    }
+
+    public boolean outlivesCall() {
+        return outlivesCall;
+    }
+
+    boolean isLeftBehind() {
+        return owner.call.ended && !outlivesCall;
     }
 
     /** Says whether its write-back replaces its lease, which then needs no freeing. */

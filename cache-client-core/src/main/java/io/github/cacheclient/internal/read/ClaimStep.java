@@ -63,15 +63,31 @@ final class ClaimStep {
             KeyState decided = decide(claimant, key.key, miss);
             if (decided != null) {
                 round.then(decided);
-            } else if (!claimant.sharesLoads()) {
-                mark(claimant, key.key, miss, round);
-            } else if (miss.kind() == Miss.Kind.EXPIRED) {
-                lockExpired(claimant, key.key, miss, round);
             } else {
-                lease(claimant, key.key, miss, round);
+                round.then(take(claimant, key.key, miss, round));
             }
         }
         return round;
+    }
+
+    /**
+     * Claims a key that has not been looked at yet, as if it were empty, so that a miss takes one round trip less. Returns
+     * null if an empty key would get no token of this read's now.
+     */
+    @Nullable
+    Supplier<KeyState> ahead(Claimant claimant, Key key, Stamp stamp, Round round) {
+        Miss presumed = new Miss(Miss.Kind.EMPTY, null, null, stamp, 0);
+        return decide(claimant, key, presumed) == null ? take(claimant, key, presumed, round) : null;
+    }
+
+    /** Sends a token of the read's own, and returns what gives the next state once the round is over. */
+    private Supplier<KeyState> take(Claimant claimant, Key key, Miss miss, Round round) {
+        if (!claimant.sharesLoads()) {
+            return mark(claimant, key, miss, round);
+        }
+        return miss.kind() == Miss.Kind.EXPIRED
+                ? lockExpired(claimant, key, miss, round)
+                : lease(claimant, key, miss, round);
     }
 
     /** Returns the next state, or null if the read must first put a token of its own in Redis. */
@@ -150,12 +166,12 @@ final class ClaimStep {
     }
 
     /** Puts a lease in place of what the key holds. */
-    private void lease(Claimant claimant, Key key, Miss miss, Round round) {
+    private Supplier<KeyState> lease(Claimant claimant, Key key, Miss miss, Round round) {
         Key tokenKey = entries.tokenKey(key);
         SharedLoad load = claimant.read().own(loads.open(tokenKey, null, miss.stamp(), claimant.owner()));
         CompletableFuture<Boolean> attempt = replace(key, miss, () -> loads.tryLock(load));
         PendingReply won = round.await(redis.bound(key, attempt));
-        round.then(() -> {
+        return () -> {
             try {
                 if (Boolean.TRUE.equals(PendingReply.resultOf(won))) {
                     return new KeyState.Load(miss, Fence.ofToken(tokenKey, Objects.requireNonNull(load.fence)), load);
@@ -167,11 +183,11 @@ final class ClaimStep {
                 drop(load, attempt, entries.interop || e.outcomeUnknown());
                 return new KeyState.Claim(Miss.OUTAGE);
             }
-        });
+        };
     }
 
     /** Takes a lease in a key of its own, so that the expired value stays for those who serve it, and is the fence. */
-    private void lockExpired(Claimant claimant, Key key, Miss miss, Round round) {
+    private Supplier<KeyState> lockExpired(Claimant claimant, Key key, Miss miss, Round round) {
         Fence expired = Objects.requireNonNull(miss.fence());
         Key lock = keys.own("lock:" + key.text());
         SharedLoad load = claimant.read().own(loads.open(lock, expired, Stamp.NONE, claimant.owner()));
@@ -181,7 +197,7 @@ final class ClaimStep {
                 key,
                 attempt.thenCompose(
                         won -> redis.send(won ? Request.get(key, expired.content.length) : Request.get(lock, 0)))));
-        round.then(() -> {
+        return () -> {
             try {
                 byte[] content = (byte[]) PendingReply.resultOf(seen);
                 boolean won = attempt.join();
@@ -200,11 +216,11 @@ final class ClaimStep {
                         ? borrow(claimant, miss)
                         : new KeyState.Claim(Miss.OUTAGE);
             }
-        });
+        };
     }
 
     /** Puts a marker in place of what the key holds, for a load that nobody waits for. */
-    private void mark(Claimant claimant, Key key, Miss miss, Round round) {
+    private Supplier<KeyState> mark(Claimant claimant, Key key, Miss miss, Round round) {
         Read<?, ?> read = claimant.read();
         // A transaction's marker is for the next one, which may come as late as the value would have expired.
         Duration ttl = read.scope.transaction() == null
@@ -212,7 +228,7 @@ final class ClaimStep {
                 : Duration.ofMillis(read.policy.ttlMillis());
         Lease marker = new Lease(redis, entries.tokenKey(key), miss.stamp().on(tokens.newMarker()), ttl);
         CompletableFuture<Boolean> won = round.await(replace(key, miss, marker::setIfAbsent));
-        round.then(() -> {
+        return () -> {
             try {
                 return Boolean.TRUE.equals(PendingReply.resultOf(won))
                         ? behind(read, miss, Fence.ofToken(marker.guard(), marker.token()))
@@ -220,7 +236,7 @@ final class ClaimStep {
             } catch (RedisFailure e) {
                 return new KeyState.Claim(Miss.OUTAGE);
             }
-        });
+        };
     }
 
     private CompletableFuture<Boolean> replace(Key key, Miss miss, Supplier<CompletableFuture<Boolean>> take) {

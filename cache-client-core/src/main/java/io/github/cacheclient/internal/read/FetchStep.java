@@ -9,6 +9,7 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Backoff;
+import io.github.cacheclient.internal.tag.Stamp;
 import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.write.EntryEncoder;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers what the local tier has, and starts a {@link Lookup} in Redis for the rest. */
+/** Starts a {@link Lookup} in Redis for each key. Where most reads miss, it claims the key in the same round trip. */
 final class FetchStep {
     private static final Logger log = LoggerFactory.getLogger(FetchStep.class);
 
@@ -29,10 +30,14 @@ final class FetchStep {
     final LocalTiers localTiers;
     final StaleFallbacks fallbacks;
 
+    final WriteBacks writeBacks;
+    private final ClaimStep claim;
     private final Refreshes refreshes;
     private final Backoff undecodableLog;
 
-    FetchStep(ReadPath.Parts parts) {
+    FetchStep(ReadPath.Parts parts, ClaimStep claim, WriteBacks writeBacks) {
+        this.claim = claim;
+        this.writeBacks = writeBacks;
         this.redis = parts.redis();
         this.keys = parts.keys();
         this.entries = parts.entries();
@@ -48,28 +53,26 @@ final class FetchStep {
     <ID, V> Round start(Read<ID, V> read, List<KeyRead<ID>> keys) {
         Round round = new Round(keys.size());
         int expectedBytes = read.keyspace.valueBytes(keys.size());
+        Claimant claimant = claimsAhead(read, keys.size()) ? Claimant.of(read, keys.size()) : null;
         for (KeyRead<ID> key : keys) {
             KeyState.Fetch.Look look = ((KeyState.Fetch) key.state).look();
             boolean first = look == KeyState.Fetch.Look.FIRST;
             if (!first && look != KeyState.Fetch.Look.AFTER_FAILURE && read.nanosLeft() <= 0 && !read.permit.isHeld()) {
                 throw read.timedOut("a value of " + key.key);
             }
-            Supplier<@Nullable V> copies = first && read.purpose.servesCaller()
-                    ? LocalHits.find(
-                            read.keyspace,
-                            read.policy.format(),
-                            read.scope.keyScope(),
-                            key.id,
-                            key.tags,
-                            read.scope.transaction())
-                    : null;
-            if (copies != null) {
-                round.then(KeyState.Done.found(copies.get()));
-            } else if (first && read.scope.hasWritten(key)) {
+            if (first && read.scope.hasWritten(key)) {
                 read.count(Count.MISSES);
                 round.then(new KeyState.Claim(Miss.PRIVATE));
             } else {
-                round.then(new Lookup<>(this, read, key, expectedBytes, round));
+                // A token carries its key's tag versions, which are not known before the look.
+                Supplier<KeyState> claimed = claimant != null && first && key.tags.isEmpty()
+                        ? claim.ahead(
+                                claimant,
+                                key.key,
+                                Stamp.of(generations.of(key.key).id()),
+                                round)
+                        : null;
+                round.then(new Lookup<>(this, read, key, expectedBytes, claimed, round));
                 if (first && read.keyspace.region.samples.wantsRead()) {
                     read.keyspace.region.samples.read(key.key);
                 }
@@ -79,6 +82,14 @@ final class FetchStep {
             round.afterwards(() -> refreshes.start(read, read.takeRefreshes()));
         }
         return round;
+    }
+
+    /** A filter must be asked before anything is written, and under interop a free side key says nothing of the value. */
+    private boolean claimsAhead(Read<?, ?> read, int keys) {
+        return read.keyspace.misses.favoursClaiming(keys)
+                && read.purpose != Purpose.PEEK
+                && read.keyspace.settings.bloom() == null
+                && !entries.interop;
     }
 
     /** Returns null for content that the reader's type cannot read, or that is of another generation. */

@@ -13,13 +13,16 @@ sealed interface KeyState {
     @Nullable
     Step step();
 
-    /** The steps, most urgent first. A read finishes what others may wait for before it waits for anything itself. */
+    /**
+     * The steps, most urgent first. A read claims all that it can for one loader call, and finishes what others may
+     * wait for before it waits for anybody itself.
+     */
     enum Step {
         STORE,
-        LOAD,
         FILTER,
         VERSION,
         CLAIM,
+        LOAD,
         FETCH,
         QUEUE,
         JOIN,
@@ -27,7 +30,7 @@ sealed interface KeyState {
     }
 
     /**
-     * Look in the local tier and in Redis.
+     * Look in Redis.
      *
      * @param entrysTags tags that the entry was seen to have besides the reader's, whose versions are needed too
      */
@@ -165,6 +168,8 @@ sealed interface KeyState {
         /** This read loaded it, and Redis took the value. */
         STORED,
 
+        /** This read loaded it, and did not wait for Redis to take the value. */
+        SENT,
         /** This read loaded it, but its fence had gone or it had none. */
         NOT_STORED,
 

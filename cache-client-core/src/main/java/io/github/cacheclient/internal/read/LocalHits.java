@@ -1,9 +1,9 @@
 package io.github.cacheclient.internal.read;
 
 import io.github.cacheclient.RegionStats.Count;
-import io.github.cacheclient.internal.format.StoredFormat;
 import io.github.cacheclient.internal.local.LocalTier;
 import io.github.cacheclient.internal.region.Keyspace;
+import io.github.cacheclient.internal.region.Policy;
 import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
@@ -17,12 +17,12 @@ public final class LocalHits {
 
     /** Returns the source of the caller's own copy, and counts the hit; null if the tier does not have the id. */
     public static <V> @Nullable Supplier<@Nullable V> find(
-            Keyspace keyspace,
-            StoredFormat<V> format,
+            Policy<V> policy,
             String scope,
             @Nullable Object id,
             List<Tag> tags,
             @Nullable TransactionBuffer transaction) {
+        Keyspace keyspace = policy.keyspace();
         Region region = keyspace.region;
         LocalTier local = region.local;
         if (local == null || (transaction != null && transaction.hasWritten(keyspace.key(scope, id)))) {
@@ -32,7 +32,7 @@ public final class LocalHits {
         Object name = keyspace.idNamesKey ? local.nameOfId(id) : null;
         Supplier<@Nullable V> copies = local.get(
                 name != null ? name : local.nameOf(keyspace.key(scope, id)),
-                format,
+                policy.format(),
                 tags,
                 transaction == null ? null : transaction::hasWritten);
         if (copies != null) {

@@ -37,12 +37,22 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
     /** The reader's own tags, then those that only the entry was seen to have. */
     private final List<Tag> tags;
 
+    /** The outcome of the claim that went out with this look; null if none did. */
+    private final @Nullable Supplier<KeyState> claimed;
+
+    private final WriteBacks.@Nullable Pending writeBack;
     private final @Nullable LocalFill fill;
     private final PendingReply content;
     private final List<PendingReply> versions;
     private final @Nullable PendingReply sideKey;
 
-    Lookup(FetchStep step, Read<ID, V> read, KeyRead<ID> key, int expectedBytes, Round round) {
+    Lookup(
+            FetchStep step,
+            Read<ID, V> read,
+            KeyRead<ID> key,
+            int expectedBytes,
+            @Nullable Supplier<KeyState> claimed,
+            Round round) {
         this.step = step;
         this.read = read;
         this.key = key;
@@ -52,7 +62,12 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
         this.tags = state.entrysTags().isEmpty()
                 ? key.tags
                 : Stream.concat(key.tags.stream(), state.entrysTags().stream()).toList();
-        this.fill = counted ? LocalFill.reserve(step.redis, step.localTiers, read, key.key, tags) : null;
+        this.claimed = claimed;
+        this.writeBack = step.writeBacks.of(key.key);
+        // What a write-back supplies has no TTL in Redis yet, so the local tier could not tell when it expires.
+        this.fill = counted && writeBack == null
+                ? LocalFill.reserve(step.redis, step.localTiers, read, key.key, tags)
+                : null;
         this.content = round.await(step.redis.send(
                 state.look() == KeyState.Fetch.Look.BY_GET
                         ? Request.of("GET", key.key)
@@ -74,7 +89,7 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
     public KeyState get() {
         KeyState next;
         try {
-            next = interpret((byte[]) PendingReply.resultOf(content));
+            next = outcome();
         } catch (RedisFailure e) {
             next = new KeyState.Claim(Miss.OUTAGE);
         } finally {
@@ -96,6 +111,23 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
             throw read.excusedFailure();
         }
         return next instanceof KeyState.Done || read.purpose != Purpose.PEEK ? next : KeyState.Done.SKIPPED;
+    }
+
+    private KeyState outcome() {
+        KeyState claim = claimed == null ? null : claimed.get();
+        if (claim instanceof KeyState.Load) {
+            read.keyspace.misses.note(true);
+            return claim;
+        }
+        byte[] held = (byte[]) PendingReply.resultOf(content);
+        // A Redis that refuses the claim, as a full one does, still serves its hits.
+        boolean refused = claim instanceof KeyState.Claim;
+        if (state.look() == KeyState.Fetch.Look.FIRST) {
+            read.keyspace.misses.note(held == null && !refused);
+        }
+        return refused && held == null
+                ? new KeyState.Claim(Miss.OUTAGE)
+                : interpret(writeBack == null ? held : writeBack.over(held));
     }
 
     private KeyState interpret(byte @Nullable [] bytes) {

@@ -196,7 +196,10 @@ public final class Read<ID, V> {
             abandoned.abandon();
         }
         permit.release();
-        freeing.awaitAll(owned.stream().map(path::release).toList());
+        freeing.awaitAll(owned.stream()
+                .filter(load -> !load.outlivesCall())
+                .map(path::release)
+                .toList());
     }
 
     /** An interrupt, a cancellation or a value that cannot be stored is no sign of a failing database. */

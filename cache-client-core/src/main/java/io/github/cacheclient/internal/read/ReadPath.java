@@ -13,6 +13,7 @@ import io.github.cacheclient.internal.local.LocalTiers;
 import io.github.cacheclient.internal.redis.Keys;
 import io.github.cacheclient.internal.redis.node.Redis;
 import io.github.cacheclient.internal.region.Policy;
+import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.Transactions;
 import io.github.cacheclient.internal.write.EntryEncoder;
@@ -20,6 +21,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 
 /** The steps that all reads share, and the way to begin a {@link Read}. */
@@ -61,25 +64,38 @@ public final class ReadPath {
         this.time = parts.time;
         this.leased = parts.leased;
         this.outage = parts.outage;
-        this.fetch = new FetchStep(parts);
         this.version = new VersionStep(parts.tagVersions);
         this.filter = new FilterStep(redis);
         this.claim = new ClaimStep(redis, parts.keys, parts.entries, parts.tokens, leased, new OutageClaims(outage));
+        WriteBacks writeBacks = new WriteBacks(time);
+        redis.drainBeforeClosing(writeBacks::isDrained);
+        this.fetch = new FetchStep(parts, claim, writeBacks);
         this.load = new LoadStep(time, parts.entries, parts.loadObserver);
-        this.store = new StoreStep(redis, leased, outage);
+        this.store = new StoreStep(redis, leased, outage, writeBacks);
         this.waits = new WaitStep(redis, time);
         this.first = enabled ? KeyState.Fetch.FIRST : new KeyState.Claim(Miss.PRIVATE);
     }
 
-    /** Returns a read of distinct ids, which has not done anything yet. A bad id is thrown here. */
+    /** Returns a read of distinct ids, in which the local tier has answered those that it has. A bad id is thrown here. */
     public <ID, V> Read<ID, V> begin(
             Policy<V> policy, Purpose purpose, CallScope scope, Loader<ID, V> loader, Collection<ID> ids) {
+        String keyScope = scope.keyScope();
         List<KeyRead<ID>> keys = new ArrayList<>(ids.size());
         for (ID id : ids) {
-            keys.add(new KeyRead<>(
-                    id, policy.keyspace().key(scope.keyScope(), id), policy.tagsOf(scope.keyScope(), id), first));
+            List<Tag> tags = policy.tagsOf(keyScope, id);
+            Supplier<@Nullable V> copies =
+                    purpose.servesCaller() ? LocalHits.find(policy, keyScope, id, tags, scope.transaction()) : null;
+            KeyState state = copies == null ? first : KeyState.Done.found(copies.get());
+            keys.add(new KeyRead<>(id, policy.keyspace().key(keyScope, id), tags, state));
         }
         return new Read<>(this, policy, purpose, scope, loader, keys);
+    }
+
+    /** The same for one id, which the local tier has missed. */
+    public <ID, V> Read<ID, V> beginInRedis(
+            Policy<V> policy, Purpose purpose, CallScope scope, Loader<ID, V> loader, ID id, List<Tag> tags) {
+        KeyRead<ID> key = new KeyRead<>(id, policy.keyspace().key(scope.keyScope(), id), tags, first);
+        return new Read<>(this, policy, purpose, scope, loader, List.of(key));
     }
 
     <ID, V> Round start(KeyState.Step step, Read<ID, V> read, List<KeyRead<ID>> keys) {

@@ -17,9 +17,11 @@ import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
 import io.github.cacheclient.internal.write.Entry;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes loaded values back behind their fences, and hands them to those who share the loads. */
@@ -28,8 +30,10 @@ final class StoreStep {
     private final Redis redis;
     private final LeasedLoads leased;
     private final OutageLoads outage;
+    private final WriteBacks writeBacks;
 
-    StoreStep(Redis redis, LeasedLoads leased, OutageLoads outage) {
+    StoreStep(Redis redis, LeasedLoads leased, OutageLoads outage, WriteBacks writeBacks) {
+        this.writeBacks = writeBacks;
         this.redis = redis;
         this.leased = leased;
         this.outage = outage;
@@ -38,25 +42,54 @@ final class StoreStep {
     <ID> Round start(Read<ID, ?> read, List<KeyRead<ID>> keys) {
         Round round = new Round(keys.size());
         Map<Tag, Long> longestTtls = new HashMap<>();
+        boolean waits = false;
         for (KeyRead<ID> key : keys) {
             KeyState.Store store = (KeyState.Store) key.state;
             PendingReply reply = write(read, key.key, store);
             share(store.shared(), store.entry());
             if (reply == null) {
                 round.then(() -> finish(read, store, KeyState.Outcome.NOT_STORED, false));
+                continue;
+            }
+            long ttl = store.entry().ttlMillis;
+            store.entry()
+                    .tags()
+                    .forEach(tag -> longestTtls.merge(tag, ttl, (a, b) -> a == 0 || b == 0 ? 0 : Math.max(a, b)));
+            if (leaveToBacklog(read, key.key, store, reply)) {
+                round.then(new KeyState.Done(store.value(), KeyState.Outcome.SENT));
             } else {
+                waits = true;
                 round.await(reply);
-                long ttl = store.entry().ttlMillis;
-                store.entry()
-                        .tags()
-                        .forEach(tag -> longestTtls.merge(tag, ttl, (a, b) -> a == 0 || b == 0 ? 0 : Math.max(a, b)));
                 round.then(() -> confirm(read, store, reply));
             }
         }
-        round.awaitAll(longestTtls.entrySet().stream()
-                .map(tag -> redis.send(TagVersions.prolong(tag.getKey(), tag.getValue())))
-                .toList());
+        List<PendingReply> prolonged = new ArrayList<>();
+        longestTtls.forEach((tag, ttl) -> prolonged.add(redis.send(TagVersions.prolong(tag, ttl))));
+        if (waits) {
+            round.awaitAll(prolonged);
+        } else {
+            round.afterwards(redis::flush);
+        }
         return round;
+    }
+
+    /**
+     * Spares the caller the wait for a write-back, and says whether it did. That takes a lease in the value's own key, for
+     * which other instances wait. A marker, or a side key under interop, would let them load again meanwhile.
+     */
+    private boolean leaveToBacklog(Read<?, ?> read, Key key, KeyState.Store store, PendingReply reply) {
+        SharedLoad shared = store.shared();
+        Fence fence = Objects.requireNonNull(store.fence());
+        if (read.purpose != Purpose.GET
+                || shared == null
+                || !shared.isFencedByItsLease()
+                || !fence.key.equals(key)
+                || !writeBacks.hasRoomFor(store.entry().content)) {
+            return false;
+        }
+        writeBacks.add(key, fence, store.entry().content, reply, () -> confirm(read, store, reply));
+        shared.outliveCall();
+        return true;
     }
 
     /** Sends the write, unless it has no fence or must wait for a commit. */

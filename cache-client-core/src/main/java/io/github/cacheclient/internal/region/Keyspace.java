@@ -25,6 +25,8 @@ public final class Keyspace {
     /** Pauses the prefix's background rebuilds while they keep failing, as in a database outage. */
     public final Backoff rebuilds;
 
+    public final MissShare misses = new MissShare();
+
     /** Whether a key is the region's own prefix and the id, so that the local tier can be asked by id alone. */
     public final boolean idNamesKey;
 

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * that has been sent, since that could have read the key before an eviction which its caller has seen return. Large
  * requests wait in a queue of their own and go out a little at a time, so that small ones pass them.
  *
- * <p>The queues need no limit of their own: each entry belongs to a waiting caller or a load in flight, one whose
- * caller has given up is dropped unsent, and all are failed when the node's breaker opens.
+ * <p>The queues need no limit of their own: each entry belongs to a waiting caller, a load in flight or a bounded
+ * backlog, one that has timed out is dropped unsent, and all are failed when the node's breaker opens.
  */
 final class Pipeline {
     private static final int LARGE_BYTES = 32 << 10;

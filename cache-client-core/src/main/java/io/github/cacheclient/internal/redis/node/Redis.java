@@ -52,6 +52,7 @@ public final class Redis {
     private final TimedWrites writes;
     private final MasterReports reports;
     private final LocalTierKeys localTierKeys;
+    private volatile BooleanSupplier backlogIsDrained = () -> true;
 
     /** Connects, or finds that it cannot, within a few seconds. A disabled client has no {@code factory}. */
     public Redis(
@@ -87,7 +88,7 @@ public final class Redis {
                 this::reports));
         this.evictions = new Evictions(router, threads);
         this.reports = new MasterReports(router, evictions, threads, listener, connectTimeout);
-        driver.stayConnectedWhile(() -> !evictions.isDrained());
+        driver.stayConnectedWhile(() -> !isDrained());
         this.writes = new TimedWrites(router, evictions, this::send, timeout);
         // These are separate tasks, so that one which throws holds up no other.
         threads.every(Duration.ZERO, () -> replies.tick(System.nanoTime()));
@@ -261,6 +262,15 @@ public final class Redis {
         return router.problems();
     }
 
+    /** Makes a shutdown wait for a backlog of writes, as it does for queued evictions. */
+    public void drainBeforeClosing(BooleanSupplier isDrained) {
+        backlogIsDrained = isDrained;
+    }
+
+    private boolean isDrained() {
+        return evictions.isDrained() && backlogIsDrained.getAsBoolean();
+    }
+
     /** Connects again if the connection factory has been stopped, as it is before beans are destroyed. */
     public void prepareToClose() {
         driver.prepareToClose();
@@ -268,7 +278,7 @@ public final class Redis {
     }
 
     public void close() {
-        waitUntil(evictions::isDrained, LAST_TRY);
+        waitUntil(this::isDrained, LAST_TRY);
         if (!evictions.queue.isEmpty()) {
             log.warn(
                     "Closing with {} evictions and {} clears that Redis never confirmed. Their keys may be stale until"
