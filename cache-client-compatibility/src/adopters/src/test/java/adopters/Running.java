@@ -37,7 +37,7 @@ public record Running(ConfigurableApplicationContext context, RedisServer redis,
     /** Waits for a key and returns its seconds to live. From Boot 4, Spring's own cache writes in the background. */
     public long awaitKey(String key) {
         await(key).until(() -> redis.call("EXISTS", key).equals(1L));
-        return (Long) redis.call("TTL", key);
+        return (Long) redis.callOnceStored("TTL", key);
     }
 
     public void awaitNoKey(String key) {

@@ -42,7 +42,7 @@ class ShopApplicationTest {
     void theMainJobRuns() {
         new MainJob(application).run();
 
-        assertThat((Long) redis.call("TTL", "cache:shop:1")).isBetween(400L, 600L);
+        assertThat((Long) redis.callOnceStored("TTL", "cache:shop:1")).isBetween(400L, 600L);
     }
 
     @Test
@@ -133,7 +133,7 @@ class ShopApplicationTest {
         }
 
         assertThat(table.queries).hasValueBetween(1, 2);
-        assertThat((Long) redis.call("TTL", "cache:shop:51")).isBetween(400L, 600L);
+        assertThat((Long) redis.callOnceStored("TTL", "cache:shop:51")).isBetween(400L, 600L);
     }
 
     @Test

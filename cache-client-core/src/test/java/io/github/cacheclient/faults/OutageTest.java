@@ -214,6 +214,8 @@ class OutageTest extends FaultTest {
         RegionSettings region = RegionSettings.defaults()
                 .withStrategy(strategy)
                 .withMaxConcurrentLoads(4)
+                // A stall of a busy machine must not make the queue look too long to be served.
+                .withLoadTimeout(Duration.ofMinutes(10))
                 .withTtl(Duration.ofMillis(50));
         App app = app(redis.port(), with(PATIENT, region));
 

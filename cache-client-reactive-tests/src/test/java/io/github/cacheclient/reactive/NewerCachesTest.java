@@ -130,7 +130,7 @@ class NewerCachesTest {
     }
 
     private static long ttlOf(String pattern) {
-        return (Long) REDIS.call("TTL", ((List<?>) REDIS.call("KEYS", pattern)).get(0));
+        return (Long) REDIS.callOnceStored("TTL", ((List<?>) REDIS.call("KEYS", pattern)).get(0));
     }
 
     @EnableCaching

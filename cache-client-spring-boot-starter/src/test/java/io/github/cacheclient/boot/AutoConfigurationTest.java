@@ -58,7 +58,7 @@ class AutoConfigurationTest {
                             .isEqualTo("first");
                     assertThat(client.queryWithMutex("auto:", 1, String.class, id -> "second"))
                             .isEqualTo("first");
-                    assertThat((Long) redis.call("TTL", "auto:1")).isBetween(400L, 600L);
+                    assertThat((Long) redis.callOnceStored("TTL", "auto:1")).isBetween(400L, 600L);
                     assertThat(context)
                             .doesNotHaveBean("cacheClientMeters")
                             .doesNotHaveBean("cacheClientHealthIndicator");
@@ -204,7 +204,7 @@ class AutoConfigurationTest {
         application.withUserConfiguration(TwoTemplates.class).run(context -> {
             context.getBean(CacheClient.class).queryWithMutex("named:", 1, Integer.class, id -> 7);
 
-            assertThat(redis.call("GET", "named:1")).asString().isEqualToIgnoringWhitespace("7");
+            assertThat(redis.callOnceStored("GET", "named:1")).asString().isEqualToIgnoringWhitespace("7");
         });
     }
 
@@ -218,7 +218,7 @@ class AutoConfigurationTest {
                 .run(context -> {
                     context.getBean(CacheClient.class).queryWithMutex("bare:", 1, Integer.class, id -> 7);
 
-                    assertThat(redis.call("GET", "bare:1")).asString().isEqualToIgnoringWhitespace("7");
+                    assertThat(redis.callOnceStored("GET", "bare:1")).asString().isEqualToIgnoringWhitespace("7");
                     assertThat(context).doesNotHaveBean(StringRedisTemplate.class);
                 });
     }

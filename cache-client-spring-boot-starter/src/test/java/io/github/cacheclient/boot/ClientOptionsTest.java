@@ -81,8 +81,12 @@ class ClientOptionsTest {
                         context.getBean(CacheClient.class).queryWithMutex(prefix, 1, Shop.class, id -> new Shop("tea"));
                     }
 
-                    assertThat(redis.call("GET", "packed:1")).asString().startsWith("!");
-                    assertThat(redis.call("GET", "readable:1")).asString().startsWith("{\"name\":\"tea\"}");
+                    assertThat(redis.callOnceStored("GET", "packed:1"))
+                            .asString()
+                            .startsWith("!");
+                    assertThat(redis.callOnceStored("GET", "readable:1"))
+                            .asString()
+                            .startsWith("{\"name\":\"tea\"}");
                 });
     }
 

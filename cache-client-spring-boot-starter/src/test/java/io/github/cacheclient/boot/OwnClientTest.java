@@ -25,7 +25,7 @@ class OwnClientTest {
                     context.getBean(CacheClient.class).queryWithMutex("own:", 1, Integer.class, id -> 7);
 
                     assertThat(context).getBeanNames(CacheClient.class).containsExactly("own");
-                    assertThat((Long) redis.call("TTL", "own:1")).isBetween(1L, 100L);
+                    assertThat((Long) redis.callOnceStored("TTL", "own:1")).isBetween(1L, 100L);
                 });
     }
 

@@ -28,7 +28,7 @@ class RegionVariablesTest {
         withVariable.withPropertyValues("spring.cache.redis.time-to-live=1h").run(context -> {
             context.getBean(Catalogue.class).type(1);
 
-            assertThat((Long) redis.call("TTL", "shop-type::1")).isBetween(1L, 100L);
+            assertThat((Long) redis.callOnceStored("TTL", "shop-type::1")).isBetween(1L, 100L);
         });
     }
 

@@ -111,6 +111,13 @@ public final class RedisServer implements AutoCloseable {
         });
     }
 
+    /** Runs a command on a key once no lease is in it, since a miss returns before its write-back has arrived. */
+    public @Nullable Object callOnceStored(String command, Object key) {
+        Support.await(
+                "the lease has gone", () -> !String.valueOf(call("GET", key)).startsWith("!lease:"));
+        return call(command, key);
+    }
+
     /** Sets what each {@link #call} waits for first, such as the writes that a client still has in flight. */
     public void beforeEachCall(Runnable wait) {
         beforeEachCall = wait;

@@ -460,7 +460,7 @@ class AdoptionTest {
 
     /** Spring would have used Java serialization. */
     private static void assertServedByClient(String key) {
-        assertThat(REDIS.call("GET", key)).asString().startsWith("{\"amount\"");
+        assertThat(REDIS.callOnceStored("GET", key)).asString().startsWith("{\"amount\"");
     }
 
     private static long missesOf(ApplicationContext context) {
@@ -470,7 +470,7 @@ class AdoptionTest {
     }
 
     private static long ttl(String key) {
-        return (Long) REDIS.call("TTL", key);
+        return (Long) REDIS.callOnceStored("TTL", key);
     }
 
     static class TenantManager extends RedisCacheManager {

@@ -81,7 +81,7 @@ class AnnotationsTest {
         assertThat(client.queryWithMutex("cache:shop:", 1, Shop.class, id -> COFFEE))
                 .isEqualTo(TEA);
         assertThat(shops.findSync(1, () -> COFFEE)).isEqualTo(TEA);
-        assertThat((Long) redis.call("TTL", "cache:shop:1")).isBetween(400L, 600L);
+        assertThat((Long) redis.callOnceStored("TTL", "cache:shop:1")).isBetween(400L, 600L);
         client.evict("cache:shop:", 1);
         assertThat(shops.find(1, () -> COFFEE)).isEqualTo(COFFEE);
     }
@@ -163,7 +163,9 @@ class AnnotationsTest {
     void argumentsThatPrintAlikeAreCachedApart() {
         assertThat(shops.join("a,b", "c")).isEqualTo("a,b|c");
         assertThat(shops.join("a", "b,c")).isEqualTo("a|b,c");
-        assertThat(redis.call("GET", "joined::~(\"a\",\"b,c\")")).asString().startsWith("\"a|b,c\"");
+        assertThat(redis.callOnceStored("GET", "joined::~(\"a\",\"b,c\")"))
+                .asString()
+                .startsWith("\"a|b,c\"");
     }
 
     @Test

@@ -94,7 +94,7 @@ class CallersContextTest {
         written.complete("inserted");
         inserted.join();
 
-        assertThat(REDIS.call("GET", "row::7")).asString().contains("inserted");
+        assertThat(REDIS.callOnceStored("GET", "row::7")).asString().contains("inserted");
     }
 
     @Test

@@ -47,7 +47,9 @@ class ExistingCachingTest {
                     context.getBean(Greeter.class).greetInRedis("on");
                     context.getBean(Greeter.class).greet("named");
 
-                    assertThat(redis.call("GET", "greeting::own-on")).asString().startsWith("\"hi on\"");
+                    assertThat(redis.callOnceStored("GET", "greeting::own-on"))
+                            .asString()
+                            .startsWith("\"hi on\"");
                     assertThat(context.getBean(CacheManager.class)
                                     .getCache("greeting")
                                     .get("own-named"))
@@ -68,7 +70,9 @@ class ExistingCachingTest {
                 .run(context -> {
                     context.getBean(Greeter.class).greet("ann");
 
-                    assertThat(redis.call("GET", "tenant-1::ann")).asString().startsWith("\"hello ann\"");
+                    assertThat(redis.callOnceStored("GET", "tenant-1::ann"))
+                            .asString()
+                            .startsWith("\"hello ann\"");
                 });
     }
 
