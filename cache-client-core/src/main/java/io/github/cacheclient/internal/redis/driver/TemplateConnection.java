@@ -24,8 +24,6 @@ final class TemplateConnection implements Connection {
     /** Half of the default Jedis pool, which the application shares. */
     static final int DEPTH = 4;
 
-    private static final RedisFailure CLOSED = RedisFailure.unsent("the connection was closed");
-
     private final RedisConnectionFactory factory;
     private final Executor workers;
     private final SpringCommands commands;
@@ -94,7 +92,9 @@ final class TemplateConnection implements Connection {
                 failTheRest(Objects.requireNonNullElse(DriverErrors.refusal(e), DriverErrors.unanswered(e)));
                 return;
             }
-            failTheRest(CLOSED);
+            if (!open) {
+                failTheRest(RedisFailure.unsent("the connection was closed"));
+            }
         }
 
         private void runTogether(DriverPipeline pipeline) {
