@@ -30,6 +30,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <hutool.version>5.8.48</hutool.version>
     <junit.version>5.14.5</junit.version>
+    <!-- Test JVMs are short-lived, so the optimising compiler and a concurrent collector cost them more than they save. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</test.jvm.options>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
   </properties>
 
@@ -56,8 +58,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Test JVMs are short-lived, so the optimising compiler costs them more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${test.jvm.options}</argLine>
           </configuration>
         </plugin>
         <plugin>

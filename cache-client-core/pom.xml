@@ -207,7 +207,7 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>faults</excludedGroups>
-              <forkCount>3</forkCount>
+              <forkCount>2</forkCount>
               <redirectTestOutputToFile>true</redirectTestOutputToFile>
             </configuration>
           </execution>
@@ -220,6 +220,7 @@
             <configuration>
               <groups>${faults.tests}</groups>
               <redirectTestOutputToFile>true</redirectTestOutputToFile>
+              <!-- They keep the default collector, since a long pause would look like an outage. -->
               <argLine>-XX:TieredStopAtLevel=1</argLine>
               <properties>
                 <configurationParameters>
@@ -304,6 +305,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Only builds the core, so that the modules which depend on it need not wait for its tests. -->
+      <id>skip-core-tests</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+        <errorprone.options>-Xplugin:ErrorProne -XepDisableAllChecks</errorprone.options>
+      </properties>
+    </profile>
     <profile>
       <!-- Runs the soak in place of the fault tests: ten minutes, or as long as -Dsoak.duration=PT2M says. -->
       <id>soak</id>
@@ -405,7 +416,6 @@
                     <include>**/FormatTwoTest.java</include>
                   </includes>
                   <reportNameSuffix>packaged-jar</reportNameSuffix>
-                  <argLine>-XX:TieredStopAtLevel=1</argLine>
                   <classpathDependencyExcludes>
                     <exclude>org.apache.fory:fory-core</exclude>
                   </classpathDependencyExcludes>
@@ -422,7 +432,6 @@
                     <include>**/behaviour/MigrationTest.java</include>
                   </includes>
                   <reportNameSuffix>other-versions</reportNameSuffix>
-                  <argLine>-XX:TieredStopAtLevel=1</argLine>
                   <systemPropertyVariables>
                     <expected.spring>${newer.spring.version}</expected.spring>
                     <expected.hutool>${oldest.hutool.version}</expected.hutool>

@@ -139,7 +139,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- BlockHound needs the first flag. -->
-          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods ${test.jvm.options}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -236,7 +236,6 @@
                     <include>**/springcache/RollingSwitchTest.java</include>
                   </includes>
                   <reportNameSuffix>other-versions</reportNameSuffix>
-                  <argLine>-XX:TieredStopAtLevel=1</argLine>
                   <systemPropertyVariables>
                     <expected.boot>${boot.middle.version}</expected.boot>
                   </systemPropertyVariables>
