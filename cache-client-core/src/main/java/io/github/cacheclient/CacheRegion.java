@@ -26,8 +26,9 @@ public interface CacheRegion<ID, V> {
      * Returns the values of {@code ids} in the order asked, and leaves out the ids that have no row. Each id is read as
      * {@link #get} reads it, so the result is not a snapshot: an eviction may fall between two ids.
      *
-     * <p>The ids are handled 1,000 at a time. With Lettuce, each 1,000 are read in one round trip. Other drivers may
-     * take one for each id on a Cluster.
+     * <p>The ids are handled 1,000 at a time, and each 1,000 are read in one round trip to each master. On a Cluster, it
+     * is one for each id if commands cannot be pipelined: on a borrowed Lettuce connection, on one that the application
+     * has wrapped, or while a slot is moving.
      *
      * <p>The loader is called once for each 1,000, with those that are missing. It returns a map, never null, whose
      * keys are the ids that it was given. An id that it leaves out is cached as "no such row". Ids that another caller
