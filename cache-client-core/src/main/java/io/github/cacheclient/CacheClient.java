@@ -35,6 +35,8 @@ import org.springframework.data.redis.core.StringRedisTemplate;
  *       under {@code max-concurrent-loads}. Past {@code load-timeout} it gives up those two waits with
  *       {@link CacheOverloadException}, and if it is interrupted in them, with {@link CacheClientException}. Its own
  *       loader is never interrupted, and so needs a timeout of its own.
+ *   <li><b>Storing.</b> A miss may return just before its value reaches Redis. A mutex read that follows, on any
+ *       instance, does not load it again.
  *   <li><b>Redis failures.</b> They are not thrown. The loader answers the read instead.
  * </ul>
  *
@@ -183,9 +185,9 @@ public interface CacheClient extends AutoCloseable {
     ClientExtension extension();
 
     /**
-     * Stops the client's threads and connections. It first tries to deliver what is queued, and returns within a few
-     * seconds whatever Redis does. Later reads and writes fail with {@link IllegalStateException}. Spring calls this
-     * for a bean.
+     * Stops the client's threads and connections. It first tries to deliver queued evictions and loaded values, and
+     * returns within a few seconds whatever Redis does. Later reads and writes fail with
+     * {@link IllegalStateException}. Spring calls this for a bean.
      *
      * <p>If a transaction with evictions is still open, the client stays connected in the background until that has
      * completed, for 10 minutes at most.

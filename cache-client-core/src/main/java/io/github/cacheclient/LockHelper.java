@@ -20,7 +20,10 @@ public interface LockHelper {
         return new LockHelper() {};
     }
 
-    /** Takes the lock if it is free, and says whether it did. */
+    /**
+     * Takes the lock if it is free, and says whether it did. Where most reads miss, this is called together with the
+     * read, so the key may turn out to hold a value.
+     */
     default CompletionStage<Boolean> tryLock(Lock lock) {
         return lock.setIfAbsent();
     }
