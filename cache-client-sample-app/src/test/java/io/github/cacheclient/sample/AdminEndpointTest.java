@@ -2,6 +2,7 @@ package io.github.cacheclient.sample;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheRegion;
@@ -10,6 +11,7 @@ import io.github.cacheclient.boot.observe.CacheClientObservabilityAutoConfigurat
 import io.github.cacheclient.sample.RunningSample.Answer;
 import io.github.cacheclient.testkit.RedisServer;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,8 +53,10 @@ class AdminEndpointTest {
     void aLargePageIsListedAndItsRegionCanBeCleared() {
         String page = "/shop-list?size=100&page=3";
         APP.get(page);
-        assertThat(APP.get(ADMIN + "/largest?limit=3").json().findValuesAsString("key"))
-                .contains("sample:shop-pages:ShopQuery[typeId=null, page=3, size=100]");
+        await().pollDelay(Duration.ZERO)
+                .untilAsserted(() -> assertThat(
+                                APP.get(ADMIN + "/largest?limit=3").json().findValuesAsString("key"))
+                        .contains("sample:shop-pages:ShopQuery[typeId=null, page=3, size=100]"));
 
         assertThat(APP.send("DELETE", ADMIN + "?region=shop-pages", "").status())
                 .isEqualTo(200);

@@ -1,6 +1,7 @@
 package io.github.cacheclient.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.sample.RunningSample.Answer;
@@ -44,11 +45,12 @@ class ShopServiceTest {
         });
 
         assertThat(queries).isOne();
-        assertThat(APP.bean(StringRedisTemplate.class)
-                        .opsForValue()
-                        .get("sample:shop:" + id)
-                        .contains("expireTime"))
-                .isEqualTo(id >= 204);
+        // A miss can return before Redis has its value.
+        String stored = await().pollDelay(Duration.ZERO)
+                .until(
+                        () -> APP.bean(StringRedisTemplate.class).opsForValue().get("sample:shop:" + id),
+                        text -> text != null && text.contains("Market Street"));
+        assertThat(stored.contains("expireTime")).isEqualTo(id >= 204);
     }
 
     @Test
