@@ -116,7 +116,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
         </configuration>
       </plugin>
     </plugins>
@@ -145,7 +145,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Adds the tests of the page, which need chromium and chromedriver on the PATH. -->
+      <!-- Adds the slow tests. Those of the page need chromium and chromedriver on the PATH. -->
       <id>browser</id>
       <properties>
         <uncompiled.tests>none</uncompiled.tests>

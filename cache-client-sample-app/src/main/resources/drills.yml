@@ -20,6 +20,9 @@ cache-client:
     update-race:
       key-prefix: "sample:drill:update-race:"
       ttl: 10m
+    writer-dies:
+      key-prefix: "sample:drill:writer-dies:"
+      ttl: 10m
 
 spring:
   data:

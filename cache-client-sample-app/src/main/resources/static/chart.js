@@ -1,20 +1,23 @@
-// Draws a run's figures over time, in an <svg> whose viewBox gives the size.
+// Draws a run's figures over time, in an <svg>. One unit is one pixel, so text keeps its size on any screen.
 
-const MARGIN = { left: 36, right: 12, top: 16, bottom: 20 };
+const MARGIN = { left: 36, right: 12, bottom: 24 };
+const LABEL_HEIGHT = 15;
 
 /**
  * series maps a CSS class to one value for each step. top is the least value that the axis must reach.
- * marks are drawn as vertical lines, and labelled if they have a label.
+ * marks are drawn as vertical lines, and their labels take turns in labelRows rows, which may be 0.
  */
-export function drawChart(svg, { series, top, lengthMillis, stepMillis, marks }) {
-  const { width, height } = svg.viewBox.baseVal;
+export function drawChart(svg, { series, top, lengthMillis, stepMillis, marks, labelRows }) {
+  const { width, height } = svg.getBoundingClientRect();
+  const headroom = 9 + labelRows * LABEL_HEIGHT;
   const ceiling = roundUp(top);
   const x = (millis) => MARGIN.left + (millis / lengthMillis) * (width - MARGIN.left - MARGIN.right);
-  const y = (value) => height - MARGIN.bottom - (value / ceiling) * (height - MARGIN.top - MARGIN.bottom);
+  const y = (value) => height - MARGIN.bottom - (value / ceiling) * (height - headroom - MARGIN.bottom);
   const add = (name, attributes, text = "") => {
     const node = svg.appendChild(document.createElementNS(svg.namespaceURI, name));
     Object.entries(attributes).forEach(([attribute, value]) => node.setAttribute(attribute, value));
     node.textContent = text;
+    return node;
   };
 
   svg.replaceChildren();
@@ -33,15 +36,20 @@ export function drawChart(svg, { series, top, lengthMillis, stepMillis, marks })
       add("path", { class: `outline ${name}`, d: outline });
     }
   }
-  for (const { atMillis, label } of marks) {
+  marks.forEach(({ atMillis, label }, index) => {
     const at = x(Math.min(atMillis, lengthMillis));
-    add("line", { class: "mark", x1: at, x2: at, y1: label ? 2 : y(ceiling), y2: y(0) });
-    add("text", { class: "mark", x: at + 5, y: 11 }, label);
-  }
+    const from = labelRows ? (index % labelRows) * LABEL_HEIGHT : headroom;
+    add("line", { class: "mark", x1: at, x2: at, y1: from, y2: y(0) });
+    if (labelRows) {
+      const text = add("text", { class: "mark", y: from + 12 }, label);
+      const length = text.getComputedTextLength() + 4;
+      text.setAttribute("x", at + length < width ? at + 4 : at - length);
+    }
+  });
 }
 
 /** The next round number whose half is round too. */
 function roundUp(value) {
   const magnitude = 10 ** Math.floor(Math.log10(value));
-  return [1, 2, 3, 4, 6, 8, 10].map((digit) => digit * magnitude).find((round) => round >= value);
+  return [10, 12, 16, 20, 30, 40, 60, 80, 100].map((tenths) => (tenths * magnitude) / 10).find((round) => round >= value);
 }

@@ -1,94 +1,88 @@
-// Chooses a drill by the URL's fragment, runs it, and polls its progress.
+// Shows the drill that the URL's fragment names. The app keeps all the figures, and the page polls it for them,
+// so a reload or a second tab shows the same.
 
 import { fillPanel, sharedScale } from "./panel.js";
 
 const SIDES = ["unprotected", "protected"];
+const POLL_MILLIS = 250;
 const byId = (id) => document.getElementById(id);
+const links = [...document.querySelectorAll("nav a")];
 
-/** By name: the drill's texts, what the server says of it, and the latest report of each side. */
-const drills = new Map(
-  [...document.querySelectorAll("[data-drill]")].map((texts) => [
-    texts.dataset.drill,
-    { name: texts.dataset.drill, texts, reports: {} },
-  ]),
-);
-let running = null;
+/** The app's latest answer, or null if it gave none. */
+let answer;
+/** An entry for each drill. The figures stay on show when the app has stopped. */
+let entries = [];
 
-const chosen = () => drills.get(location.hash.slice(1)) ?? drills.values().next().value;
+const nameOf = (link) => link.hash.slice(1);
+const chosen = () => nameOf(links.find((link) => link.hash === location.hash) ?? links[0]);
+const entryOf = (name) => entries.find((entry) => entry.name === name);
+const textsOf = (name) => document.querySelector(`[data-drill=${name}]`);
+const runningEntry = () => entries.find((entry) => entry.running);
 
-async function call(path, method = "GET") {
-  const response = await fetch(path, { method }).catch(() => {
-    throw new Error("The sample app does not answer. Is it still running?");
-  });
-  const body = response.status === 204 ? null : await response.json();
-  if (!response.ok) {
-    throw new Error(body.detail ?? "The drill failed. The app’s log says why.");
-  }
-  return body;
-}
-
-async function runSide(drill, side) {
-  const thisRun = { drill, side };
-  running = thisRun;
-  delete drill.reports[side];
-  showFigures();
-  const poll = setInterval(async () => {
-    const progress = await call("drills/progress").catch(() => null); // The run's own call reports a failure.
-    if (running === thisRun && progress?.drill === drill.name && progress.side === side.toUpperCase()) {
-      drill.reports[side] = progress;
-      showFigures();
-    }
-  }, 200);
-  try {
-    drill.reports[side] = await call(`drills/${drill.name}/${side}`, "POST");
-  } catch (failure) {
-    delete drill.reports[side];
-    throw failure;
-  } finally {
-    clearInterval(poll);
-    running = null;
+async function refresh() {
+  const latest = await fetch("drills").then((response) => (response.ok ? response.text() : null)).catch(() => null);
+  if (latest !== answer) {
+    answer = latest;
+    entries = latest ? JSON.parse(latest) : entries.map((entry) => ({ ...entry, running: null }));
+    showFigures();
   }
 }
 
-async function run(sides) {
-  const drill = chosen();
-  drill.failure = null;
-  try {
-    for (const side of sides) {
-      await runSide(drill, side);
-    }
-  } catch (failure) {
-    drill.failure = failure.message;
+/** The reply is not needed: the next poll shows the run, or why there is none. */
+function run(button) {
+  if (button.ariaDisabled === "false") {
+    fetch(`drills/${chosen()}${button.dataset.path}`, { method: "POST" }).catch(() => null);
   }
-  showFigures();
 }
 
 function showFigures() {
-  const drill = chosen();
-  const scale = sharedScale(Object.values(drill.reports));
+  const name = chosen();
+  const entry = entryOf(name);
+  const reports = entry?.reports ?? [];
   for (const side of SIDES) {
-    fillPanel(byId(side), drill.reports[side], scale, drill.texts.dataset.watch.split(" "));
+    const report = reports.find((each) => each.side.toLowerCase() === side);
+    fillPanel(byId(side), report, sharedScale(reports), textsOf(name).dataset.watch.split(" "));
+  }
+  byId("query-time").textContent = `${entry?.queryMillis ?? "some"} ms`;
+  for (const link of links) {
+    link.classList.toggle("running", Boolean(entryOf(nameOf(link))?.running));
   }
   for (const button of document.querySelectorAll("button")) {
-    button.disabled = Boolean(running || drill.obstacle);
+    // A button that is really disabled would lose the keyboard's focus.
+    button.ariaDisabled = Boolean(!answer || runningEntry() || entry.obstacle);
   }
-  const problem = drill.obstacle ?? drill.failure;
-  const activity = running && `Running ${running.drill === drill ? "" : "another drill on "}the ${running.side} side…`;
-  const status = problem ?? activity ?? "";
+  showStatus(status(entry));
+}
+
+function status(entry) {
+  const running = runningEntry();
+  if (answer === null) {
+    return { problem: "The sample app does not answer. Is it still running?" };
+  }
+  if (!running || entry.obstacle) {
+    return { problem: entry?.obstacle ?? entry?.failure };
+  }
+  if (running === entry) {
+    return { activity: `Running the ${running.running.toLowerCase()} side…` };
+  }
+  return { activity: `Another drill is running: ${document.querySelector("nav .running b").textContent}` };
+}
+
+function showStatus({ problem, activity }) {
+  const text = problem ?? activity ?? "";
   byId("status").classList.toggle("problem", Boolean(problem));
-  if (byId("status").textContent !== status) {
-    byId("status").textContent = status; // Only on a change, since a screen reader announces each one.
+  if (byId("status").textContent !== text) {
+    byId("status").textContent = text; // Only on a change, since a screen reader announces each one.
   }
 }
 
 function showDrill() {
-  const drill = chosen();
-  const part = (name) => drill.texts.content.querySelector(`[data-part=${name}]`).cloneNode(true).childNodes;
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${drill.name}` ? "page" : null;
+  const name = chosen();
+  const part = (which) => textsOf(name).content.querySelector(`[data-part=${which}]`).cloneNode(true).childNodes;
+  for (const link of links) {
+    link.ariaCurrent = nameOf(link) === name ? "page" : null;
   }
   byId("story").replaceChildren(...part("story"));
-  byId("query-time").textContent = `${drill.queryMillis ?? "some"} ms`;
   for (const side of SIDES) {
     byId(side).querySelector(".lesson").replaceChildren(...part(side));
   }
@@ -97,13 +91,19 @@ function showDrill() {
 
 for (const side of SIDES) {
   byId(side).append(byId("side").content.cloneNode(true));
-  byId(side).querySelector("button").addEventListener("click", () => run([side]));
 }
-byId("run-both").addEventListener("click", () => run(SIDES));
+for (const button of document.querySelectorAll("button")) {
+  button.addEventListener("click", () => run(button));
+}
 window.addEventListener("hashchange", showDrill);
-try {
-  (await call("drills")).forEach((listing) => Object.assign(drills.get(listing.name), listing));
-} catch (failure) {
-  chosen().failure = failure.message;
+window.addEventListener("resize", showFigures);
+
+await refresh();
+if (!location.hash && runningEntry()) {
+  history.replaceState(null, "", `#${runningEntry().name}`);
 }
 showDrill();
+while (true) {
+  await new Promise((resume) => setTimeout(resume, POLL_MILLIS));
+  await refresh();
+}

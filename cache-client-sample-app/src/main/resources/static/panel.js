@@ -4,15 +4,14 @@ import { drawChart } from "./chart.js";
 
 const NOT_RUN = { steps: [], marks: [], lengthMillis: 6000, stepMillis: 200 };
 
-const perSecond = (report, count) => report.steps.map((step) => (step[count] * 1000) / report.stepMillis);
-const latencies = (report) => report.steps.map((step) => step.p99Millis);
+const byStep = (report, figure) => report.steps.map((step) => step[figure]);
 const whole = (number) => Math.round(number).toLocaleString("en");
 
 /** Both sides are drawn to the same scale, so that their heights can be compared. */
 export function sharedScale(reports) {
   return {
-    rate: Math.max(600, ...reports.flatMap((report) => [...perSecond(report, "requests"), ...perSecond(report, "queries")])),
-    latency: Math.max(100, ...reports.flatMap(latencies)),
+    count: Math.max(120, ...reports.flatMap((report) => byStep(report, "requests"))),
+    latency: Math.max(100, ...reports.flatMap((report) => byStep(report, "p99Millis"))),
   };
 }
 
@@ -24,14 +23,10 @@ export function fillPanel(panel, report, scale, watched) {
   }
 
   const run = report ?? NOT_RUN;
-  const rates = ["requests", "queries", "staleReads"].map((count) => [count, perSecond(run, count)]);
-  drawChart(panel.querySelector(".rates"), { ...run, series: Object.fromEntries(rates), top: scale.rate });
-  drawChart(panel.querySelector(".latency"), {
-    ...run,
-    series: { p99Millis: latencies(run) },
-    top: scale.latency,
-    marks: run.marks.map(({ atMillis }) => ({ atMillis })),
-  });
+  const series = (...names) => Object.fromEntries(names.map((name) => [name, byStep(run, name)]));
+  const counts = series("requests", "queries", "staleReads");
+  drawChart(panel.querySelector(".counts"), { ...run, series: counts, top: scale.count, labelRows: 2 });
+  drawChart(panel.querySelector(".latency"), { ...run, series: series("p99Millis"), top: scale.latency, labelRows: 0 });
 }
 
 function describe(report) {
@@ -39,7 +34,7 @@ function describe(report) {
   return {
     requests: whole(requests),
     queries: whole(queries),
-    peak: whole(Math.max(0, ...perSecond(report, "queries"))),
+    peak: whole(Math.max(0, ...byStep(report, "queries"))),
     p99: `${p99Millis < 10 ? p99Millis.toFixed(1) : whole(p99Millis)} ms`,
     stale: whole(staleReads),
     errors: whole(errors),

@@ -11,9 +11,11 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.data.redis.core.StringRedisTemplate;
 import tools.jackson.databind.JsonNode;
 
 /** Each drill for one second, which is 500 requests. */
@@ -36,36 +38,51 @@ class DrillTest {
     }
 
     @Test
-    void aRunShowsItsProgressAndKeepsOthersOut() {
-        CompletableFuture<Answer> first = APP.sendAsync("POST", "/drills/hot-key/protected?seconds=2", "");
-        Answer progress = await().until(() -> APP.get("/drills/progress"), answer -> answer.status() == 200);
+    void everyUnknownIdCostsAQueryUnlessThereIsAFilterAndOtherKeysAreLeftAlone() {
+        StringRedisTemplate redis = APP.bean(StringRedisTemplate.class);
+        redis.opsForValue().set("cache:shop:1", "somebody's");
 
-        assertThat(APP.post("/drills/unknown-ids/protected").status()).isEqualTo(409);
-        assertThat(progress.text("drill")).isEqualTo("hot-key");
-        assertThat(first.join().status()).isEqualTo(200);
-        assertThat(APP.get("/drills/progress").status()).isEqualTo(204);
-    }
-
-    @Test
-    void everyUnknownIdCostsAQueryUnlessThereIsAFilter() {
         assertThat(run("unknown-ids/unprotected").queries()).isGreaterThanOrEqualTo(240);
         assertThat(run("unknown-ids/protected").queries()).isZero();
+
+        assertThat(redis.opsForValue().get("cache:shop:1")).isEqualTo("somebody's");
+        assertThat(redis.keys("*"))
+                .filteredOn(key -> !key.startsWith("sample:") && !key.startsWith("cache-client:"))
+                .containsExactly("cache:shop:1");
     }
 
     @Test
     void anExpiredHotKeyIsLoadedByManyUnlessItExpiresLogically() {
-        assertThat(run("hot-key/unprotected").queries()).isGreaterThan(30);
+        Total plain = run("hot-key/unprotected");
+        assertThat(plain.queries()).isGreaterThan(30);
+        assertThat(plain.marks()).startsWith("expiry", "reload");
 
         long start = System.nanoTime();
-        long queries = run("hot-key/protected").queries();
+        Total logical = run("hot-key/protected");
         long roomForLoadsInTurn = Duration.ofNanos(System.nanoTime() - start).dividedBy(Duration.ofMillis(200)) + 1;
-        assertThat(queries).isBetween(1L, roomForLoadsInTurn);
+        assertThat(logical.queries()).isBetween(1L, roomForLoadsInTurn);
+        assertThat(logical.marks()).startsWith("expiry");
     }
 
     @Test
-    void massExpiryReloadsEveryItemOnBothSides() {
-        assertThat(run("mass-expiry/unprotected").queries()).isGreaterThanOrEqualTo(200);
-        assertThat(run("mass-expiry/protected").queries()).isGreaterThanOrEqualTo(200);
+    void massExpiryReloadsEveryItemOnBothSidesInOneRunThatOthersCanWatchButNotDisturb() {
+        CompletableFuture<Answer> both = APP.sendAsync("POST", "/drills/mass-expiry?seconds=1", "");
+        Answer progress = await().pollInterval(Duration.ofMillis(20))
+                .until(() -> APP.get("/drills/progress"), answer -> answer.status() == 200);
+        JsonNode otherDrill = entry("unknown-ids");
+
+        assertThat(APP.post("/drills/unknown-ids/protected").status()).isEqualTo(409);
+        assertThat(entry("mass-expiry").required("running").asString()).endsWith("PROTECTED");
+        assertThat(progress.text("drill")).isEqualTo("mass-expiry");
+
+        JsonNode reports = both.join().json();
+        assertThat(reports)
+                .hasSize(2)
+                .allSatisfy(report -> assertThat(total(report).queries()).isGreaterThanOrEqualTo(200));
+        assertThat(entry("mass-expiry").required("reports")).isEqualTo(reports);
+        assertThat(entry("mass-expiry").required("running").isNull()).isTrue();
+        assertThat(entry("unknown-ids")).isEqualTo(otherDrill);
+        assertThat(APP.get("/drills/progress").status()).isEqualTo(204);
     }
 
     @Test
@@ -80,16 +97,42 @@ class DrillTest {
         assertThat(run("update-race/protected").staleReads()).isZero();
     }
 
+    @Test
+    void aWriterThatDiesAtItsCommitLeavesAStaleValueUnlessItWroteAnIntentFirst() {
+        assertThat(run("writer-dies/unprotected").staleReads()).isGreaterThanOrEqualTo(100);
+
+        Total withIntent = run("writer-dies/protected");
+        assertThat(withIntent.staleReads()).isZero();
+        assertThat(withIntent.queries())
+                .as("queries, of which there would be one if the dead writer's eviction had reached Redis")
+                .isGreaterThan(1);
+    }
+
+    private static JsonNode entry(String drill) {
+        return APP.get("/drills")
+                .json()
+                .valueStream()
+                .filter(entry -> entry.required("name").asString().equals(drill))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private static Total run(String drill) {
         Answer answer = APP.post("/drills/" + drill + "?seconds=1");
         assertThat(answer.status()).as(answer.body()).isEqualTo(200);
-        assertThat(answer.json().required("steps")).hasSize(5);
-        JsonNode total = answer.json().required("total");
+        return total(answer.json());
+    }
+
+    private static Total total(JsonNode report) {
+        assertThat(report.required("steps")).hasSize(5);
+        JsonNode total = report.required("total");
         assertThat(total.required("requests").asLong()).isBetween(500L, 503L);
         assertThat(total.required("errors").asLong()).isZero();
         return new Total(
-                total.required("queries").asLong(), total.required("staleReads").asLong());
+                total.required("queries").asLong(),
+                total.required("staleReads").asLong(),
+                report.required("marks").findValuesAsString("label"));
     }
 
-    private record Total(long queries, long staleReads) {}
+    private record Total(long queries, long staleReads, List<String> marks) {}
 }

@@ -21,7 +21,7 @@ class PageQuotesTest {
                 .results()
                 .toList();
 
-        assertThat(quotes).hasSizeGreaterThanOrEqualTo(10);
+        assertThat(quotes).hasSizeGreaterThanOrEqualTo(12);
         for (MatchResult quote : quotes) {
             String file = quote.group(1);
             assertThat(Files.readString((file.endsWith(".yml") ? RESOURCES : DRILLS).resolve(file)))

@@ -87,7 +87,11 @@ final class RunningSample implements AutoCloseable {
     }
 
     CompletableFuture<Answer> sendAsync(String method, String path, String json, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url() + path))
+        return call(method, url() + path, json, headers);
+    }
+
+    static CompletableFuture<Answer> call(String method, String url, String json, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url))
                 .timeout(Duration.ofSeconds(60))
                 .method(method, HttpRequest.BodyPublishers.ofString(json))
                 .header("Content-Type", "application/json");

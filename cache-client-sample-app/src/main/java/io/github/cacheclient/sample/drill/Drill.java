@@ -3,7 +3,7 @@ package io.github.cacheclient.sample.drill;
 import java.time.Duration;
 import java.util.Optional;
 
-/** One way for a cache to fail. The script cannot tell which side it runs against. */
+/** One way for a cache to fail. Both sides run the same script. */
 abstract class Drill {
     private final String name;
     private final int cachedItems;
@@ -23,7 +23,7 @@ abstract class Drill {
     }
 
     /** Sends all of a run's traffic. */
-    abstract void run(Traffic traffic);
+    abstract void run(Traffic traffic, Side side);
 
     /** Why it cannot run here, if it cannot. */
     Optional<String> obstacle() {

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,20 +23,22 @@ import org.springframework.web.server.ResponseStatusException;
 class DrillController {
     private final Map<String, Drill> drills;
     private final DrillRunner runner;
+    private final Scoreboard scoreboard;
 
-    DrillController(List<Drill> drills, DrillRunner runner) {
+    DrillController(List<Drill> drills, DrillRunner runner, Scoreboard scoreboard) {
         this.drills = new TreeMap<>(drills.stream().collect(toMap(Drill::name, identity())));
         this.runner = runner;
+        this.scoreboard = scoreboard;
     }
 
     @GetMapping("/drills")
-    List<Listing> list() {
-        return drills.values().stream()
-                .map(drill -> new Listing(
-                        drill.name(),
-                        drill.queryTime().toMillis(),
-                        drill.obstacle().orElse(null)))
-                .toList();
+    List<Scoreboard.Entry> list() {
+        return scoreboard.entries(drills.values());
+    }
+
+    @PostMapping("/drills/{name}")
+    List<Report> runBoth(@PathVariable String name, @RequestParam(defaultValue = "6") @Min(1) @Max(20) int seconds) {
+        return runner.run(named(name), Duration.ofSeconds(seconds), Side.values());
     }
 
     @PostMapping("/drills/{name}/{side}")
@@ -45,20 +46,23 @@ class DrillController {
             @PathVariable String name,
             @PathVariable Side side,
             @RequestParam(defaultValue = "6") @Min(1) @Max(20) int seconds) {
+        return runner.run(named(name), Duration.ofSeconds(seconds), side).get(0);
+    }
+
+    @GetMapping("/drills/progress")
+    ResponseEntity<Report> progress() {
+        return scoreboard
+                .progress()
+                .map(ResponseEntity::ok)
+                .orElseGet(() -> ResponseEntity.noContent().build());
+    }
+
+    private Drill named(String name) {
         Drill drill = drills.get(name);
         if (drill == null) {
             throw new ResponseStatusException(
                     HttpStatus.NOT_FOUND, "There is no such drill; choose from " + drills.keySet());
         }
-        return runner.run(drill, side, Duration.ofSeconds(seconds));
+        return drill;
     }
-
-    @GetMapping("/drills/progress")
-    ResponseEntity<Report> progress() {
-        return runner.progress()
-                .map(ResponseEntity::ok)
-                .orElseGet(() -> ResponseEntity.noContent().build());
-    }
-
-    record Listing(String name, long queryMillis, @Nullable String obstacle) {}
 }

@@ -11,7 +11,36 @@ final class HotKeyDrill extends Drill {
     }
 
     @Override
-    void run(Traffic traffic) {
+    void run(Traffic traffic, Side side) {
+        traffic.watchQueries(new ReloadMarks(traffic));
         traffic.sendUntil(100, this::ordinary);
+    }
+
+    /** Each burst of queries begins because the item has expired, and the first of them to end reloads it. */
+    private static final class ReloadMarks implements Traffic.QueryWatcher {
+        private final Traffic traffic;
+        private int running;
+        private boolean expired;
+
+        ReloadMarks(Traffic traffic) {
+            this.traffic = traffic;
+        }
+
+        @Override
+        public synchronized void started() {
+            if (running++ == 0) {
+                expired = true;
+                traffic.mark("expiry");
+            }
+        }
+
+        @Override
+        public synchronized void ended() {
+            running--;
+            if (expired) {
+                expired = false;
+                traffic.mark("reload");
+            }
+        }
     }
 }

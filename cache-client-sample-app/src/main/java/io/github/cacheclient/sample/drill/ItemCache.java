@@ -12,5 +12,6 @@ interface ItemCache {
     @Nullable
     Item get(long id, Function<Long, @Nullable Item> loader);
 
+    /** Inside a transaction, this takes effect with the commit. */
     void evict(long id);
 }

@@ -11,7 +11,7 @@ final class MassExpiryDrill extends Drill {
     }
 
     @Override
-    void run(Traffic traffic) {
+    void run(Traffic traffic, Side side) {
         traffic.sendUntil(100, this::ordinary);
     }
 }

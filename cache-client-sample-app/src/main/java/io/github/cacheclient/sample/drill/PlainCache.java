@@ -9,6 +9,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.DefaultStringRedisConnection;
 import org.springframework.data.redis.connection.StringRedisConnection;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -51,6 +53,15 @@ record PlainCache(StringRedisTemplate redis, String prefix, Duration ttl, Items 
 
     @Override
     public void evict(long id) {
-        redis.delete(prefix + id);
+        if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+            redis.delete(prefix + id);
+            return;
+        }
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                redis.delete(prefix + id);
+            }
+        });
     }
 }

@@ -26,7 +26,7 @@ final class RedisDownDrill extends Drill {
     }
 
     @Override
-    void run(Traffic traffic) {
+    void run(Traffic traffic, Side side) {
         EmbeddedRedis redis = ownRedis.orElseThrow();
         traffic.sendUntil(20, this::ordinary);
         try {

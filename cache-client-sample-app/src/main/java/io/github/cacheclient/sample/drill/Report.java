@@ -22,7 +22,7 @@ record Report(
     /**
      * Counts of some requests, and of the database queries that they caused.
      *
-     * @param staleReads answers older than an update whose eviction had returned before the request began
+     * @param staleReads answers older than an update that had finished before the request began
      * @param errors requests that threw
      * @param p99Millis the 99th percentile of the time from sending to answer
      */

@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +31,7 @@ final class Traffic {
     private final List<CompletableFuture<Void>> answers = new ArrayList<>();
     private final Map<Long, Long> latestVersions = new ConcurrentHashMap<>();
     private final AtomicBoolean errorLogged = new AtomicBoolean();
+    private final List<QueryWatcher> watchers = new CopyOnWriteArrayList<>();
     private long sent;
 
     Traffic(ItemCache cache, Items items, Duration queryTime, Duration length, Recorder recorder, Executor callers) {
@@ -64,7 +67,16 @@ final class Traffic {
     void update(long id) {
         long version = items.update(id);
         cache.evict(id);
+        expect(id, version);
+    }
+
+    /** Counts an answer older than {@code version} as stale, for each request that begins from now on. */
+    void expect(long id, long version) {
         latestVersions.put(id, version);
+    }
+
+    void watchQueries(QueryWatcher watcher) {
+        watchers.add(watcher);
     }
 
     /** Labels this moment on the chart. */
@@ -77,15 +89,32 @@ final class Traffic {
         try {
             Item item = cache.get(id, missing -> {
                 request.queried();
-                return items.find(missing, delay);
+                return query(missing, delay);
             });
             long seen = item == null ? 0 : item.version();
             return seen < due ? Recorder.Outcome.STALE : Recorder.Outcome.FRESH;
         } catch (RuntimeException e) {
-            if (errorLogged.compareAndSet(false, true)) {
+            // A run that is cut short interrupts its requests, which is no news.
+            if (!Thread.currentThread().isInterrupted() && errorLogged.compareAndSet(false, true)) {
                 LOG.warn("A request of the drill failed; further failures are only counted", e);
             }
             return Recorder.Outcome.ERROR;
         }
+    }
+
+    private @Nullable Item query(long id, Runnable delay) {
+        watchers.forEach(QueryWatcher::started);
+        try {
+            return items.find(id, delay);
+        } finally {
+            watchers.forEach(QueryWatcher::ended);
+        }
+    }
+
+    /** Is told of each query, on the thread that runs it. */
+    interface QueryWatcher {
+        void started();
+
+        void ended();
     }
 }

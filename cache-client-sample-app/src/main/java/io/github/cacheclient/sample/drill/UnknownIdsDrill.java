@@ -13,7 +13,7 @@ final class UnknownIdsDrill extends Drill {
     }
 
     @Override
-    void run(Traffic traffic) {
+    void run(Traffic traffic, Side side) {
         traffic.sendUntil(20, this::ordinary);
         traffic.mark("crawler arrives");
         traffic.sendUntil(80, n -> n % 5 == 0 ? ordinary(n) : FIRST_UNKNOWN_ID + n);

@@ -13,7 +13,7 @@ final class UpdateRaceDrill extends Drill {
     }
 
     @Override
-    void run(Traffic traffic) {
+    void run(Traffic traffic, Side side) {
         race(traffic, 1, 20);
         race(traffic, 2, 45);
         race(traffic, 3, 70);
@@ -35,7 +35,7 @@ final class UpdateRaceDrill extends Drill {
         Waits.await(rowRead);
 
         traffic.update(id);
-        traffic.mark("item " + id + " updated");
+        traffic.mark("update");
         traffic.sendUntil(atPercent + 3, this::ordinary);
         Waits.await(traffic.answered());
 

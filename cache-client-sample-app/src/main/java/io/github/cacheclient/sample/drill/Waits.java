@@ -2,6 +2,7 @@ package io.github.cacheclient.sample.drill;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -29,6 +30,16 @@ final class Waits {
             throw new IllegalStateException("A step of the drill failed", e.getCause());
         } catch (TimeoutException e) {
             throw new IllegalStateException("A step of the drill took over " + LIMIT_SECONDS + " seconds", e);
+        }
+    }
+
+    /** Interrupts the pool's threads, and waits for them to end. */
+    static void finish(ExecutorService pool) {
+        pool.shutdownNow();
+        try {
+            pool.awaitTermination(LIMIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
         }
     }
 
