@@ -66,10 +66,10 @@ class DrillTest {
 
     @Test
     void massExpiryReloadsEveryItemOnBothSidesInOneRunThatOthersCanWatchButNotDisturb() {
+        JsonNode otherDrill = entry("unknown-ids");
         CompletableFuture<Answer> both = APP.sendAsync("POST", "/drills/mass-expiry?seconds=1", "");
         Answer progress = await().pollInterval(Duration.ofMillis(20))
                 .until(() -> APP.get("/drills/progress"), answer -> answer.status() == 200);
-        JsonNode otherDrill = entry("unknown-ids");
 
         assertThat(APP.post("/drills/unknown-ids/protected").status()).isEqualTo(409);
         assertThat(entry("mass-expiry").required("running").asString()).endsWith("PROTECTED");
