@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.cacheclient.sample.RunningSample.Answer;
 import java.awt.geom.Rectangle2D;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -119,13 +121,14 @@ class DemoPageIT {
         until(() -> figure("unprotected", "requests") == 500);
         String figures = find("#unprotected dl").getText();
 
-        APP.sendAsync("POST", "/drills/hot-key/protected?seconds=4", "");
+        CompletableFuture<Answer> other = APP.sendAsync("POST", "/drills/hot-key/protected?seconds=4", "");
         untilStatus("Another drill is running: A hot key expires");
         find("#unprotected button").click();
         // This is a press that comes before the page has heard of the other drill, so the app refuses it.
         BROWSER.executeScript("arguments[0].ariaDisabled = false; arguments[0].click()", find("#run-both"));
         untilStatus("");
 
+        assertThat(other.join().status()).isEqualTo(200);
         assertThat(find("#unprotected dl").getText()).isEqualTo(figures);
         assertThat(find("#run-both").getDomAttribute("aria-disabled")).isEqualTo("false");
         assertThat(browserLog()).singleElement().asString().contains("409");

@@ -37,7 +37,7 @@ class ShutdownIT {
 
             assertThat(app.redisProcesses()).isEmpty();
             assertThat(run.join().text("detail")).isEqualTo("The sample app is shutting down");
-            assertThat(app.output()).doesNotContain(" ERROR ", "thread named [drill-");
+            assertThat(app.output()).doesNotContain(" ERROR ", "failed to stop it");
         }
     }
 }
