@@ -116,7 +116,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
+          <argLine>${test.jvm.options} -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
         </configuration>
       </plugin>
     </plugins>

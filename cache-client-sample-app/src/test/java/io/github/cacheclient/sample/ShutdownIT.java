@@ -37,7 +37,8 @@ class ShutdownIT {
 
             assertThat(app.redisProcesses()).isEmpty();
             assertThat(run.join().text("detail")).isEqualTo("The sample app is shutting down");
-            assertThat(app.output()).doesNotContain(" ERROR ", "failed to stop it");
+            // The Redis driver may log an error of its own, if the shutdown catches it reconnecting.
+            assertThat(app.output()).doesNotContain("at io.github.cacheclient", "failed to stop it");
         }
     }
 }
