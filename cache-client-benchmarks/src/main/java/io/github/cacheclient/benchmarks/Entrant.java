@@ -2,7 +2,6 @@ package io.github.cacheclient.benchmarks;
 
 import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Library;
-import java.util.Locale;
 
 /** A subject as it enters a scenario. */
 record Entrant(Library library, Api api, Role role) {
@@ -31,9 +30,6 @@ record Entrant(Library library, Api api, Role role) {
     }
 
     String label() {
-        return library
-                + (api == Api.MUTEX
-                        ? ""
-                        : " " + api.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        return library + (api == Api.MUTEX ? "" : " " + api);
     }
 }

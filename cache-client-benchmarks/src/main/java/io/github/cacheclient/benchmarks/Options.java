@@ -1,5 +1,6 @@
 package io.github.cacheclient.benchmarks;
 
+import io.github.cacheclient.benchmarks.subject.Api;
 import io.github.cacheclient.benchmarks.subject.Library;
 import io.github.cacheclient.benchmarks.workload.HalfLoad;
 import java.nio.file.Files;
@@ -25,16 +26,17 @@ final class Options {
     @Option(names = "--subjects", split = ",", paramLabel = "NAME", description = "Of: ${COMPLETION-CANDIDATES}.")
     private List<Library> subjects = new ArrayList<>();
 
-    @Option(names = "--rounds", description = "Default: 5 for the headline, 3 for other timings.")
+    @Option(names = "--apis", split = ",", paramLabel = "NAME", description = "Of: ${COMPLETION-CANDIDATES}.")
+    private List<Api> apis = new ArrayList<>();
+
+    @Option(names = "--rounds", description = "Default: 3 or 5 for a timing.")
     private @Nullable Integer rounds;
 
-    @Option(
-            names = "--seconds",
-            description = "The length of a turn. Default: 1 for the headline, 0.6 for most others.")
+    @Option(names = "--seconds", description = "The length of a turn. Default: 0.6 for most scenarios.")
     private @Nullable Double seconds;
 
-    @Option(names = "--warm-up", description = "The most seconds to wait for the JIT. Default: ${DEFAULT-VALUE}.")
-    private double warmUp = 10;
+    @Option(names = "--warm-up", description = "The most seconds to wait for the JIT. Default: 3 to 30.")
+    private @Nullable Double warmUp;
 
     @Option(names = "--peak", description = "The calls/s of which p99 runs at half, in place of running hits-64.")
     double peak;
@@ -58,7 +60,7 @@ final class Options {
     void check() {
         Assert.isTrue(rounds == null || rounds > 0, "--rounds must be 1 or more");
         Assert.isTrue(seconds == null || (seconds >= 0.01 && seconds <= 3_600), "--seconds must be from 0.01 to 3600");
-        Assert.isTrue(warmUp >= 0 && peak >= 0, "--warm-up and --peak cannot be negative");
+        Assert.isTrue((warmUp == null || warmUp >= 0) && peak >= 0, "--warm-up and --peak cannot be negative");
         Assert.isTrue(java21 == null || Files.isDirectory(java21.resolve("bin")), "--java21 is not a Java home");
         for (String pattern : patterns) {
             Assert.isTrue(
@@ -79,28 +81,25 @@ final class Options {
     List<Entrant> entrants(Scenario scenario) {
         return scenario.entrants().stream()
                 .filter(entrant -> subjects.isEmpty() || subjects.contains(entrant.library()))
+                .filter(entrant -> apis.isEmpty() || apis.contains(entrant.api()))
                 .toList();
     }
 
     int rounds(Scenario scenario) {
-        if (rounds != null) {
-            return rounds;
-        }
-        return scenario.group().equals(Scenarios.HEADLINE)
-                ? 5
-                : scenario.workload().isTiming() ? 3 : 1;
+        return rounds != null ? rounds : scenario.pace().rounds();
     }
 
     Duration turn(Scenario scenario) {
-        if (seconds != null) {
-            return Duration.ofMillis((long) (seconds * 1_000));
-        }
-        boolean whole = scenario.group().equals(Scenarios.HEADLINE) || scenario.needsVirtualThreads();
-        return Duration.ofMillis(whole ? 1_000 : 600);
+        return Duration.ofMillis(
+                seconds != null ? (long) (seconds * 1_000) : scenario.pace().turnMillis());
     }
 
-    Duration warmUp() {
-        return Duration.ofMillis((long) (warmUp * 1_000));
+    Duration warmUp(Scenario scenario, boolean first) {
+        if (warmUp != null && scenario.workload().isTiming()) {
+            return Duration.ofMillis((long) (warmUp * 1_000));
+        }
+        return Duration.ofMillis(
+                first ? scenario.pace().firstWarmUpMillis() : scenario.pace().warmUpMillis());
     }
 
     private boolean isChosen(Scenario scenario) {

@@ -5,14 +5,18 @@ import io.github.cacheclient.benchmarks.subject.Library;
 import io.github.cacheclient.benchmarks.workload.HalfLoad;
 import io.github.cacheclient.benchmarks.workload.Metric;
 import io.github.cacheclient.benchmarks.workload.Reply;
+import io.github.cacheclient.benchmarks.workload.Throughput;
 import io.github.cacheclient.benchmarks.workload.Turn;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.springframework.util.Assert;
 
 /** Gives the machine to one subject at a time: a warm-up for each, then rounds in which the order rotates. */
@@ -24,6 +28,7 @@ final class Runner implements AutoCloseable {
     private final Options options;
     private final Servers servers;
     private final Map<JvmKey, SubjectJvm> jvms = new HashMap<>();
+    private final Set<List<?>> warmed = new HashSet<>();
     private double peak;
 
     Runner(Options options, Servers servers) {
@@ -37,7 +42,7 @@ final class Runner implements AutoCloseable {
         Deployment deployment = servers.deployment(scenario.topology());
         List<Entrant> entrants = new ArrayList<>(options.entrants(scenario));
         Result result = new Result(scenario, entrants);
-        if (scenario.workload().isTiming() && !options.warmUp().isZero()) {
+        if (!options.warmUp(scenario, true).isZero()) {
             Duration length = Collections.min(List.of(WARM_UP_TURN, options.turn(scenario)));
             round(
                     "warm-up",
@@ -45,10 +50,11 @@ final class Runner implements AutoCloseable {
                     entrants,
                     deployment,
                     length,
-                    options.warmUp().multipliedBy(scenario.workload().warmUpFactor()));
+                    entrant -> options.warmUp(scenario, isNew(entrant, scenario)));
         }
+
         for (int round = 1; round <= options.rounds(scenario); round++) {
-            round("round " + round, result, entrants, deployment, options.turn(scenario), Duration.ZERO);
+            round("round " + round, result, entrants, deployment, options.turn(scenario), entrant -> Duration.ZERO);
             Collections.rotate(entrants, -1);
         }
         for (SubjectJvm jvm : jvms.values()) {
@@ -61,13 +67,20 @@ final class Runner implements AutoCloseable {
         return result;
     }
 
+    /** Tells whether this is the first time that the entrant's JVM meets this kind of work. */
+    private boolean isNew(Entrant entrant, Scenario scenario) {
+        Object work = scenario.workload() instanceof Throughput throughput ? throughput.traffic() : scenario.workload();
+        return warmed.add(
+                List.of(entrant.library(), scenario.needsVirtualThreads(), scenario.topology(), work.getClass()));
+    }
+
     private void round(
             String name,
             Result result,
             List<Entrant> entrants,
             Deployment deployment,
             Duration length,
-            Duration warmUp) {
+            Function<Entrant, Duration> warmUp) {
         Scenario scenario = result.scenario();
         System.out.print("  " + name + ":");
         for (Entrant entrant : entrants) {
@@ -78,7 +91,8 @@ final class Runner implements AutoCloseable {
             long start = System.nanoTime();
             Reply reply = take(
                     new JvmKey(entrant.library(), scenario.needsVirtualThreads()),
-                    new Turn.Order(scenario.workload(), entrant.api(), deployment, length, warmUp, peak));
+                    new Turn.Order(
+                            scenario.workload(), entrant.api(), deployment, length, warmUp.apply(entrant), peak));
             result.add(entrant, reply);
             if (reply instanceof Reply.Done done) {
                 Metric shown = scenario.workload().judgedBy().get(0);

@@ -4,7 +4,6 @@ import io.github.cacheclient.benchmarks.subject.Library;
 import io.github.cacheclient.benchmarks.workload.Reply;
 import io.github.cacheclient.benchmarks.workload.SubjectMain;
 import io.github.cacheclient.benchmarks.workload.Turn;
-import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -12,7 +11,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +21,7 @@ import org.springframework.util.StringUtils;
 /** The harness's end of a subject's JVM. One that dies or hangs fails its turn, and is not used again. */
 final class SubjectJvm implements AutoCloseable {
     private static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
-    private static final Path SAMPLE_APP = Path.of("cache-client-sample-app", "target");
+
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final Servers servers;
@@ -46,7 +44,7 @@ final class SubjectJvm implements AutoCloseable {
             command.addAll(List.of(SubjectMain.class.getName(), library.name(), "" + listener.getLocalPort()));
             ProcessBuilder builder =
                     new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-            builder.environment().put("CLASSPATH", classPath(library));
+            builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
             this.process = builder.start();
             listener.setSoTimeout(30_000);
             this.socket = listener.accept();
@@ -56,17 +54,6 @@ final class SubjectJvm implements AutoCloseable {
         socket.setTcpNoDelay(true);
         this.orders = new ObjectOutputStream(socket.getOutputStream());
         this.replies = new ObjectInputStream(socket.getInputStream());
-    }
-
-    private static String classPath(Library library) throws IOException {
-        String own = System.getProperty("java.class.path");
-        return library == Library.SAMPLE_APP
-                ? String.join(
-                        File.pathSeparator,
-                        SAMPLE_APP.resolve("classes").toString(),
-                        Files.readString(SAMPLE_APP.resolve("classpath.txt")),
-                        own)
-                : own;
     }
 
     Reply take(Turn.Order order) {

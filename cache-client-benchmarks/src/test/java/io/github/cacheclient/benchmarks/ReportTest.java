@@ -50,8 +50,8 @@ class ReportTest {
     }
 
     private static Result result(Workload workload, Entrant... entrants) {
-        Scenario scenario =
-                new Scenario("group", "name", "Title", Deployment.Topology.STANDALONE, workload, List.of(entrants));
+        Scenario scenario = new Scenario(
+                "group", "name", "Title", Deployment.Topology.STANDALONE, Pace.USUAL, workload, List.of(entrants));
         return new Result(scenario, scenario.entrants());
     }
 

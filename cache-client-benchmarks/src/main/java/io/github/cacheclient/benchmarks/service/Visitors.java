@@ -1,7 +1,7 @@
 package io.github.cacheclient.benchmarks.service;
 
-import io.github.cacheclient.benchmarks.subject.Deployment;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -78,7 +78,7 @@ public final class Visitors {
         private long start;
 
         Visitor(int port, Selector selector) throws IOException {
-            channel = SocketChannel.open(new InetSocketAddress(Deployment.HOST, port));
+            channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
             channel.register(selector, SelectionKey.OP_READ, this);
         }

@@ -1,10 +1,12 @@
 package io.github.cacheclient.benchmarks.subject;
 
 import io.github.cacheclient.benchmarks.value.Shop;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ApplicationContext;
+import reactor.core.publisher.Mono;
 
 /** A service that caches by annotation, with whichever cache manager its application has. */
 @EnableCaching
@@ -19,7 +21,22 @@ public class AnnotatedShops {
 
     static Cache open(ApplicationContext context, Api api) {
         AnnotatedShops shops = context.getBean(AnnotatedShops.class);
-        return api == Api.CACHEABLE_SYNC ? shops::findOnce : shops::find;
+        return switch (api) {
+            case CACHEABLE_SYNC -> shops::findOnce;
+            case CACHEABLE_FUTURE -> id -> shops.findFuture(id).join();
+            case CACHEABLE_MONO -> id -> shops.findMono(id).block();
+            default -> shops::find;
+        };
+    }
+
+    @Cacheable(CACHE)
+    public CompletableFuture<Shop> findFuture(Long id) {
+        return table.applyAsync(id).thenApply(Shop.class::cast);
+    }
+
+    @Cacheable(CACHE)
+    public Mono<Shop> findMono(Long id) {
+        return table.applyReactive(id).cast(Shop.class);
     }
 
     @Cacheable(CACHE)

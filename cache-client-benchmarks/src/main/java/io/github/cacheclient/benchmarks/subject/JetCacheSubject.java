@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
 /** JetCache on Lettuce with Kryo 5 and penetration protection. Its local tier is Caffeine with {@code syncLocal}. */
 final class JetCacheSubject implements Subject {
@@ -86,6 +87,21 @@ final class JetCacheSubject implements Subject {
             @Override
             public Map<Long, Object> getAll(Set<Long> ids) {
                 return cache.getAll(ids);
+            }
+
+            @Override
+            public @Nullable Object getIfPresent(Long id) {
+                return cache.GET(id).getValue();
+            }
+
+            @Override
+            public void put(Long id, Object value) {
+                Assert.state(cache.PUT(id, value).isSuccess(), "A put failed");
+            }
+
+            @Override
+            public void evictAll(Set<Long> ids) {
+                Assert.state(cache.REMOVE_ALL(ids).isSuccess(), "An eviction failed");
             }
 
             @Override

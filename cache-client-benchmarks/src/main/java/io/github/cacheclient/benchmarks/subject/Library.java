@@ -12,20 +12,17 @@ public enum Library {
     SPRING_LOCKING,
     JETCACHE,
     REDISSON,
-    PLAIN_MGET,
-    SAMPLE_APP;
+    PLAIN_MGET;
 
     public Subject start(Deployment deployment, Table table) {
         return switch (this) {
-            case CACHE_CLIENT -> new CacheClientSubject(this, deployment, table, false);
-            case CACHE_CLIENT_METERED -> new CacheClientSubject(this, deployment, table, true);
+            case CACHE_CLIENT, CACHE_CLIENT_METERED -> new CacheClientSubject(this, deployment, table);
             case HAND_WRITTEN -> new HandWrittenSubject(deployment, table);
             case SPRING -> new SpringSubject(this, deployment, table, false);
             case SPRING_LOCKING -> new SpringSubject(this, deployment, table, true);
             case JETCACHE -> new JetCacheSubject(deployment, table);
             case REDISSON -> new RedissonSubject(deployment, table);
             case PLAIN_MGET -> new PlainMgetSubject(deployment, table);
-            case SAMPLE_APP -> new SampleAppSubject(deployment);
         };
     }
 
@@ -33,9 +30,9 @@ public enum Library {
     @SuppressWarnings("EnumOrdinal") // The keys do not outlive the run.
     public String prefix(Api api, Shape shape) {
         Api owner = switch (api) {
-            case PASS_THROUGH, REGION, ASYNC -> Api.MUTEX;
+            case PASS_THROUGH, REGION, ASYNC, REACTOR -> Api.MUTEX;
             case LOCAL_REGION -> Api.LOCAL;
-            case CACHEABLE_SYNC -> Api.CACHEABLE;
+            case CACHEABLE_SYNC, CACHEABLE_FUTURE, CACHEABLE_MONO -> Api.CACHEABLE;
             default -> api;
         };
         return "cache:" + ordinal() + Character.forDigit(owner.ordinal(), 36) + shape.ordinal() + ":";

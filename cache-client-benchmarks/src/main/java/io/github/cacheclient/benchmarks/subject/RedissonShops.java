@@ -16,6 +16,7 @@ import org.redisson.api.options.LocalCachedMapOptions;
  * The shop service on two of Redisson's maps, which with a local tier are {@code RLocalCachedMap}s. Nothing expires, no
  * load takes a lock and no write-back is awaited, because each of those would slow it.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Write-backs are not awaited.
 final class RedissonShops implements ShopCaches {
     private final ShopRepository repository;
     private final RMap<Long, Shop> shops;
@@ -41,7 +42,6 @@ final class RedissonShops implements ShopCaches {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The write-back is not awaited.
     public List<Shop> page(Long page) {
         List<Shop> rows = pages.get(page);
         if (rows == null) {

@@ -118,7 +118,7 @@ final class RedissonSubject implements Subject {
         };
         return lock.lockAsync(owner)
                 .thenCompose(locked -> orElse(bucket.getAsync(), load))
-                .whenComplete((row, failure) -> lock.unlockAsync(owner));
+                .thenCompose(row -> lock.unlockAsync(owner).thenApply(unlocked -> row));
     }
 
     private static CompletionStage<Object> orElse(

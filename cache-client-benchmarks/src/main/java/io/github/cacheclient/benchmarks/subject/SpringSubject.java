@@ -63,7 +63,7 @@ final class SpringSubject implements Subject {
 
     @Override
     public Cache open(Api api, String prefix, Shape shape) {
-        if (api == Api.CACHEABLE || api == Api.CACHEABLE_SYNC) {
+        if (api.isAnnotated()) {
             return AnnotatedShops.open(context, api);
         }
         RedisCacheManager manager = manager(context.getBean(RedisConnectionFactory.class), prefix, shape);

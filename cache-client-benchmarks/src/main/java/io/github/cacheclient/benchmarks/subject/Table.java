@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Stands for the database: every loader ends here, and is counted. */
 public final class Table implements Function<Long, @Nullable Object> {
@@ -32,6 +33,10 @@ public final class Table implements Function<Long, @Nullable Object> {
 
     CompletableFuture<@Nullable Object> applyAsync(Long id) {
         return CompletableFuture.<@Nullable Object>completedFuture(apply(id));
+    }
+
+    Mono<Object> applyReactive(Long id) {
+        return Mono.fromSupplier(() -> apply(id));
     }
 
     Map<Long, Object> applyAll(Set<Long> ids) {

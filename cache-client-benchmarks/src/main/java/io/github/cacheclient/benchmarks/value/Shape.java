@@ -15,8 +15,7 @@ public enum Shape {
     BEAN(Shop.class, 10_000, id -> shop(id, 0)),
     KB_10(Article.class, 1_000, id -> article(id, 50, 200)),
     MB_1(Article.class, 16, id -> article(id, 5_000, 200)),
-    PAGE_50(new ParameterizedTypeReference<List<Shop>>() {}.getType(), 8_000, id -> shops(id, 50)),
-    BEANS_1000(PAGE_50.type, 256, id -> shops(id, 1_000));
+    PAGE_50(new ParameterizedTypeReference<List<Shop>>() {}.getType(), 8_000, id -> shops(id, 50));
 
     private static final LocalDateTime CREATED = LocalDateTime.of(2021, 12, 22, 18, 10, 39);
     private static final LocalDateTime UPDATED = LocalDateTime.of(2022, 1, 13, 17, 32, 19);

@@ -9,7 +9,7 @@ import org.HdrHistogram.Histogram;
 public record HalfLoad() implements Workload {
     @Override
     public Map<Metric, Double> run(Turn turn) throws Exception {
-        Traffic.Calls calls = Hits.of(Shape.BEAN).prepare(turn);
+        Traffic.Calls calls = new Hits(Shape.BEAN).prepare(turn);
         double rate = turn.order().peakRate() / 2;
         Usage before = Usage.now(turn.deployment());
         Histogram latencies = Schedule.run(calls, rate, turn.length());

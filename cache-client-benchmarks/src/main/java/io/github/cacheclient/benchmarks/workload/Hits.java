@@ -6,19 +6,12 @@ import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.apache.commons.rng.UniformRandomProvider;
-import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** Reads of cached rows, with ids drawn beforehand: evenly, or by Zipf's law with exponent 1. */
-public record Hits(Shape shape, boolean zipf) implements Traffic {
+/** Reads of cached rows, with ids drawn evenly beforehand. */
+public record Hits(Shape shape) implements Traffic {
     private static final int DRAWS = 1 << 16;
-
-    public static Hits of(Shape shape) {
-        return new Hits(shape, false);
-    }
 
     @Override
     public Calls prepare(Turn turn) throws Exception {
@@ -41,13 +34,7 @@ public record Hits(Shape shape, boolean zipf) implements Traffic {
     }
 
     private Long[] draw() {
-        UniformRandomProvider random = new SplittableRandom(1)::nextLong;
-        IntStream draws = zipf
-                ? RejectionInversionZipfSampler.of(random, shape.keys(), 1)
-                        .samples(DRAWS)
-                        .map(rank -> rank - 1)
-                : random.ints(DRAWS, 0, shape.keys());
-        return draws.asLongStream().boxed().toArray(Long[]::new);
+        return new SplittableRandom(1).longs(DRAWS, 0, shape.keys()).boxed().toArray(Long[]::new);
     }
 
     private static final class Reader implements Runnable {

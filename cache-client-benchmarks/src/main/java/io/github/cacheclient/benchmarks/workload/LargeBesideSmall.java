@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.LongAdder;
 public record LargeBesideSmall() implements Workload {
     @Override
     public Map<Metric, Double> run(Turn turn) throws Exception {
-        Traffic.Calls large = Hits.of(Shape.MB_1).prepare(turn);
-        Traffic.Calls small = Hits.of(Shape.BEAN).prepare(turn);
+        Traffic.Calls large = new Hits(Shape.MB_1).prepare(turn);
+        Traffic.Calls small = new Hits(Shape.BEAN).prepare(turn);
         AtomicBoolean over = new AtomicBoolean();
         LongAdder largeCalls = new LongAdder();
         long start = System.nanoTime();

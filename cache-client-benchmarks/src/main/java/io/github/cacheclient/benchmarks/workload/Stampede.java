@@ -10,11 +10,10 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Recorder;
 
 /**
- * 4 instances of 50 threads each ask for one cold key. The wait is timed from the end of the first load.
- *
- * @param varied whether loads take from 75 to 125 ms. Exactly 100 ends just as a recipe that sleeps 50 ms looks again
+ * 4 instances of 50 threads each ask for one cold key. The wait is timed from the end of the first load. Loads vary from
+ * 75 to 125 ms, because a fixed length could end just as a recipe that polls looks again.
  */
-public record Stampede(boolean varied) implements Workload {
+public record Stampede() implements Workload {
     @Override
     public Map<Metric, Double> run(Turn turn) throws Exception {
         List<Cache> caches =
@@ -22,7 +21,7 @@ public record Stampede(boolean varied) implements Workload {
         long firstId = Rows.unusedIds();
         AtomicLong loadedAt = new AtomicLong();
         turn.table().serve(id -> {
-            long millis = varied ? 75 + Math.floorMod((id - firstId) * 31, 51) : 100;
+            long millis = 75L + Math.floorMod((id - firstId) * 31, 51);
             Schedule.sleepUntil(System.nanoTime() + Duration.ofMillis(millis).toNanos());
             loadedAt.compareAndSet(0, System.nanoTime());
             return Shape.BEAN.create(id);

@@ -54,6 +54,16 @@ public record WholeService() implements Workload {
         // The second pass fills a local tier that keeps only what it has read from Redis.
         fill(service);
         fill(service);
+        if (turn.order().api().isLocal()) {
+            Rows.await(
+                    () -> {
+                        double before = turn.deployment().keysRead();
+                        service.caches().forEach(caches -> caches.shops(Set.of(0L, 1L)));
+                        service.caches().forEach(caches -> caches.page(0L));
+                        return turn.deployment().keysRead() == before;
+                    },
+                    "The local tier does not hold the shops and pages");
+        }
         checkInvalidation(service);
         return service;
     }
@@ -70,7 +80,7 @@ public record WholeService() implements Workload {
     }
 
     /** With nothing else going on, every instance must cache a row and its pages, and soon show a write to it. */
-    static void checkInvalidation(ShopService service) {
+    private static void checkInvalidation(ShopService service) {
         long id = Catalogue.SHOPS - 1;
         Rows.await(
                 () -> {
@@ -94,10 +104,5 @@ public record WholeService() implements Workload {
     @Override
     public List<Metric> judgedBy() {
         return List.of(Metric.REQUESTS, Metric.P99, Metric.STALE);
-    }
-
-    @Override
-    public int warmUpFactor() {
-        return 3;
     }
 }

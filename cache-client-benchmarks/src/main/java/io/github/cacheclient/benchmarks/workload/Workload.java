@@ -12,11 +12,6 @@ public interface Workload extends Serializable {
     /** The figures by which subjects are compared. */
     List<Metric> judgedBy();
 
-    /** How many times the usual warm-up it may take, which is more where there is more code to compile. */
-    default int warmUpFactor() {
-        return 1;
-    }
-
     /** False for a count that does not depend on the JIT: it gets one round and no warm-up. */
     default boolean isTiming() {
         return true;

@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -25,14 +27,14 @@ class ChecksTest {
 
     @Test
     void hitsThatLoadFail() throws Exception {
-        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Api.MUTEX, table::apply)::run)
+        assertThatThrownBy(oneCall(new Hits(Shape.KB_10), Api.MUTEX, table::apply)::run)
                 .hasMessage("1 loads, where the scenario has 0");
     }
 
     @Test
     void hitsThatYieldAnotherRowFail() throws Exception {
         AtomicBoolean wrong = new AtomicBoolean();
-        Runnable call = oneCall(Hits.of(Shape.KB_10), Api.MUTEX, id -> Shape.KB_10.create(wrong.get() ? id + 1 : id));
+        Runnable call = oneCall(new Hits(Shape.KB_10), Api.MUTEX, id -> Shape.KB_10.create(wrong.get() ? id + 1 : id));
         wrong.set(true);
         assertThatThrownBy(call::run).hasMessageContaining("another's value");
     }
@@ -40,7 +42,7 @@ class ChecksTest {
     @Test
     void localHitsThatGoToRedisFail() throws Exception {
         RedisServer.shared().call("SET", "present", "1");
-        Runnable call = oneCall(Hits.of(Shape.MB_1), Api.LOCAL, id -> {
+        Runnable call = oneCall(new Hits(Shape.MB_1), Api.LOCAL, id -> {
             RedisServer.shared().call("GET", "present");
             return Shape.MB_1.create(id);
         });
@@ -49,7 +51,7 @@ class ChecksTest {
 
     @Test
     void redisHitsThatSkipRedisFail() throws Exception {
-        assertThatThrownBy(oneCall(Hits.of(Shape.KB_10), Api.MUTEX, Shape.KB_10::create)::run)
+        assertThatThrownBy(oneCall(new Hits(Shape.KB_10), Api.MUTEX, Shape.KB_10::create)::run)
                 .hasMessageContaining("without Redis");
     }
 
@@ -61,12 +63,6 @@ class ChecksTest {
     }
 
     @Test
-    void missesThatStoreNothingFail() throws Exception {
-        assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, table::apply)::run)
-                .hasMessageContaining("never reached Redis");
-    }
-
-    @Test
     void missesThatLeaveOnlyALockFail() throws Exception {
         Cache locking = id -> {
             RedisServer.shared().call("SET", "lock:" + id, "1");
@@ -74,6 +70,25 @@ class ChecksTest {
         };
         assertThatThrownBy(oneCall(new Misses(), Api.MUTEX, locking)::run)
                 .hasMessage("2 loads, where the scenario has 1");
+    }
+
+    @Test
+    void asynchronousHitsThatYieldAnotherRowFail() {
+        InFlight reads = new InFlight(
+                new Cache() {
+                    @Override
+                    public Object get(Long id) {
+                        return Shape.BEAN.create(id + 1);
+                    }
+
+                    @Override
+                    public CompletionStage<?> getAsync(Long id) {
+                        return CompletableFuture.completedFuture(get(id));
+                    }
+                },
+                Shape.BEAN);
+        reads.read(1L);
+        assertThatThrownBy(reads::finish).hasStackTraceContaining("another's value");
     }
 
     @Test

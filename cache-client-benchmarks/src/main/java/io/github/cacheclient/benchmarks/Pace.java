@@ -1,0 +1,18 @@
+package io.github.cacheclient.benchmarks;
+
+/**
+ * How long a scenario takes, unless the command line says otherwise.
+ *
+ * @param turnMillis the length of a turn
+ * @param warmUpMillis the longest warm-up of an entrant whose JVM has run this kind of work before
+ * @param firstWarmUpMillis the longest warm-up of any other
+ */
+record Pace(int rounds, int turnMillis, int warmUpMillis, int firstWarmUpMillis) {
+    static final Pace SERVICE = new Pace(3, 1_000, 8_000, 30_000);
+    static final Pace THOROUGH = new Pace(5, 800, 6_000, 12_000);
+    static final Pace USUAL = new Pace(3, 600, 3_000, 6_000);
+    static final Pace BRIEF = new Pace(3, 70, 70, 1_000);
+
+    /** For a count, which does not depend on the JIT. */
+    static final Pace ONCE = new Pace(1, 600, 0, 0);
+}
