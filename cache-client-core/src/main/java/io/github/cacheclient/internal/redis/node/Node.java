@@ -68,7 +68,7 @@ final class Node {
         this.address = address;
         this.context = context;
         this.refusals = new Refusals(address, cluster);
-        this.pipeline = new Pipeline(cluster, (reply, failure) -> {
+        this.pipeline = new Pipeline(cluster, context.threads(), (reply, failure) -> {
             refusals.note(reply.request, failure);
             redirect.accept(reply, failure);
         });

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.redis.node;
 
+import io.github.cacheclient.internal.concurrent.Time;
 import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.RedisFailure;
 import io.github.cacheclient.internal.redis.ReplyShape;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends the requests that wait for one node together, in rounds: one flush, with the reads merged into MGETs.
  *
- * <p>A request goes out at once, on its caller's thread, unless a reply is about to come: then it leaves with all that
- * is waiting by then. So batches grow with the load, and a distant Redis adds no wait. A request never joins a command
+ * <p>A request goes out at once, on its caller's thread, unless a reply is about to come or many are owed: then it
+ * leaves a moment later with all that is waiting by then. So batches grow with the load. A request never joins a command
  * that has been sent, since that could have read the key before an eviction which its caller has seen return. Large
  * requests wait in a queue of their own and go out a little at a time, so that small ones pass them.
  *
@@ -33,6 +34,7 @@ final class Pipeline {
     private static final int ROUND_CALLS = 500;
 
     private final boolean cluster;
+    private final Time time;
     private final BiConsumer<PendingReply, RedisFailure> onFailure;
     private final Queue<PendingReply> small = new ConcurrentLinkedQueue<>();
     private final Queue<PendingReply> large = new ConcurrentLinkedQueue<>();
@@ -40,8 +42,9 @@ final class Pipeline {
     private volatile @Nullable Wire wire;
     private volatile long lastReply = System.nanoTime();
 
-    Pipeline(boolean cluster, BiConsumer<PendingReply, RedisFailure> onFailure) {
+    Pipeline(boolean cluster, Time time, BiConsumer<PendingReply, RedisFailure> onFailure) {
         this.cluster = cluster;
+        this.time = time;
         this.onFailure = onFailure;
     }
 
@@ -69,6 +72,7 @@ final class Pipeline {
         (reply.request.weight < LARGE_BYTES ? small : large).add(reply);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // If the alarm fails, the next reply or tick flushes.
     void flush() {
         // The loop looks again after unlocking, for a request whose caller found the lock taken.
         for (Wire to = wire;
@@ -85,6 +89,10 @@ final class Pipeline {
             } finally {
                 to.sending = 0;
             }
+        }
+        Wire to = wire;
+        if (to != null && !small.isEmpty() && to.claimAlarm()) {
+            time.sleep(Wire.DISTANT_HOLD_NANOS).thenRun(this::flush);
         }
     }
 
@@ -138,6 +146,7 @@ final class Pipeline {
         final long sentAt = System.nanoTime();
         final long number;
         volatile long lastAnswer = sentAt;
+        int requests;
         boolean hasLarge;
         long uploadNanos;
 
@@ -170,6 +179,7 @@ final class Pipeline {
                 if (reply.isDone()) {
                     continue;
                 }
+                requests++;
                 bytes += reply.request.weight + 1;
                 if (!mergeReads || !reply.mergeable) {
                     addAlone(reply);
@@ -261,7 +271,7 @@ final class Pipeline {
         void send() {
             if (!calls.isEmpty()) {
                 unanswered.set(calls.size());
-                wire.roundSent(sentAt, hasLarge, uploadNanos);
+                wire.roundSent(sentAt, requests, hasLarge, uploadNanos);
                 // A reply may be kept for long, and must not hold the others of its round in memory.
                 List<Connection.Call> leaving = List.copyOf(calls);
                 calls.clear();
@@ -284,7 +294,7 @@ final class Pipeline {
                 lastReply = now;
             }
             if (unanswered.decrementAndGet() == 0) {
-                wire.roundAnswered(sentAt, hasLarge);
+                wire.roundAnswered(sentAt, requests, hasLarge);
                 flush();
             }
             return failure;

@@ -25,6 +25,11 @@ final class Wire {
     /** How long a request may expect to wait for company. */
     private static final long HOLD_NANOS = 250_000;
 
+    /** The same for a distant server, once it owes {@link #MANY_REQUESTS} replies. */
+    static final long DISTANT_HOLD_NANOS = 50_000;
+
+    private static final int MANY_REQUESTS = 32;
+
     private static final long LONG_TRANSFER_NANOS = 100_000_000;
     private static final int NEAR_ROUNDS = 8;
     private static final int LARGE_ROUNDS = 2;
@@ -48,9 +53,11 @@ final class Wire {
 
     private final AtomicLong sentRounds = new AtomicLong();
     private final AtomicLong answeredRounds = new AtomicLong();
+    private final AtomicInteger owedRequests = new AtomicInteger();
     private final AtomicInteger largeRounds = new AtomicInteger();
     private final AtomicInteger slowRounds = new AtomicInteger();
     private volatile long lastSend;
+    private volatile long alarmAt = System.nanoTime();
     private volatile long busySince;
     private volatile long uploadsDoneBy;
 
@@ -98,9 +105,27 @@ final class Wire {
                 && isOpen();
     }
 
-    /** A near server answers at once or has stalled, and more rounds help in neither case. */
+    /**
+     * A near server answers at once or has stalled, and more rounds help in neither case. A distant one gets a round for
+     * each request, until there are so many that their system calls cost more than a short wait does.
+     */
     private boolean worthHolding(int inFlight) {
-        return inFlight > 0 && !distant && (inFlight >= NEAR_ROUNDS || System.nanoTime() - lastSend < HOLD_NANOS);
+        return distant
+                ? owedRequests.get() >= MANY_REQUESTS && System.nanoTime() - lastSend < DISTANT_HOLD_NANOS
+                : inFlight >= NEAR_ROUNDS || (inFlight > 0 && System.nanoTime() - lastSend < HOLD_NANOS);
+    }
+
+    /** Says whether a request that is being held needs an alarm, since the next reply may be long in coming. */
+    boolean claimAlarm() {
+        if (!distant) {
+            return false;
+        }
+        long now = System.nanoTime();
+        if (now - alarmAt < 0 || now - lastSend >= HOLD_NANOS) {
+            return false;
+        }
+        alarmAt = now + DISTANT_HOLD_NANOS;
+        return true;
     }
 
     boolean hasRoomForLarge() {
@@ -112,7 +137,8 @@ final class Wire {
     }
 
     /** Counts a round that is about to be sent. */
-    void roundSent(long now, boolean large, long uploadNanos) {
+    void roundSent(long now, int requests, boolean large, long uploadNanos) {
+        owedRequests.addAndGet(requests);
         lastSend = now;
         if (roundsInFlight() == 0) {
             busySince = now;
@@ -131,7 +157,8 @@ final class Wire {
         }
     }
 
-    void roundAnswered(long sentAt, boolean large) {
+    void roundAnswered(long sentAt, int requests, boolean large) {
+        owedRequests.addAndGet(-requests);
         long now = System.nanoTime();
         lastAnswer = now;
         if (inLongTransfer) {
