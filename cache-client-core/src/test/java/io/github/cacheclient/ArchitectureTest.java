@@ -7,6 +7,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses CORE = new ClassFileImporter()
@@ -63,14 +65,15 @@ class ArchitectureTest {
                 .check(CORE);
     }
 
-    @Test
-    void onlyTheLettuceClassesNeedLettuce() {
+    @ParameterizedTest
+    @CsvSource({"Lettuce, io.lettuce..", "Lettuce, io.netty..", "Jedis, redis.clients..", "Redisson, org.redisson.."})
+    void onlyADriversOwnClassesNeedIt(String driver, String itsPackage) {
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.Lettuce\\w+(\\$.*)?")
+                .haveNameNotMatching(".*\\." + driver + "\\w+(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.lettuce..", "io.netty..")
+                .resideInAnyPackage(itsPackage)
                 .check(CORE);
     }
 }

@@ -21,7 +21,7 @@ import org.springframework.util.unit.DataSize;
  * @param strategy Strategy of CacheRegion and of the Spring Cache bridge.
  * @param maxStale How long a logically expired value may still be served. A duration, or "unlimited".
  * @param staleIfError How long after its expiry a value is served if its loader fails.
- * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
+ * @param loadTimeout Longest wait for another caller's load or a permit, and longest that a lease is renewed.
  * @param maxConcurrentLoads Loaders that run at once, for each region and instance. Prefixes that no region names
  *     share one cap.
  * @param format How values are written. Auto is JSON if that is small and exact, and otherwise binary.
@@ -129,7 +129,7 @@ record CacheClientProperties(
      * @param strategy Strategy of CacheRegion and of the Spring Cache bridge.
      * @param maxStale How long a logically expired value may still be served. A duration, or "unlimited".
      * @param staleIfError How long after its expiry a value is served if its loader fails.
-     * @param loadTimeout Bound on every wait, and on how long a lease is renewed.
+     * @param loadTimeout Longest wait for another caller's load or a permit, and longest that a lease is renewed.
      * @param maxConcurrentLoads Loaders that run at once in this instance.
      * @param format How values are written.
      * @param scoped Whether each tenant that the KeyScope bean names has keys of its own.

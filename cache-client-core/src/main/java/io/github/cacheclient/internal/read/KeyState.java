@@ -165,11 +165,9 @@ sealed interface KeyState {
         /** It was not cached, and this read was not to load it. */
         SKIPPED,
 
-        /** This read loaded it, and Redis took the value. */
+        /** This read loaded it, and Redis took the value. A caller may have left that to the {@link WriteBacks}. */
         STORED,
 
-        /** This read loaded it, and did not wait for Redis to take the value. */
-        SENT,
         /** This read loaded it, but its fence had gone or it had none. */
         NOT_STORED,
 

@@ -56,7 +56,7 @@ final class StoreStep {
                     .tags()
                     .forEach(tag -> longestTtls.merge(tag, ttl, (a, b) -> a == 0 || b == 0 ? 0 : Math.max(a, b)));
             if (leaveToBacklog(read, key.key, store, reply)) {
-                round.then(new KeyState.Done(store.value(), KeyState.Outcome.SENT));
+                round.then(new KeyState.Done(store.value(), KeyState.Outcome.STORED));
             } else {
                 waits = true;
                 round.await(reply);

@@ -45,7 +45,7 @@ public final class WarmUp {
 
     private void tally(KeyState.Done done) {
         switch (done.outcome()) {
-            case STORED, SENT -> {
+            case STORED -> {
                 loaded += done.value() == null ? 0 : 1;
                 absent += done.value() == null ? 1 : 0;
             }
