@@ -39,7 +39,10 @@ import org.springframework.security.core.userdetails.UserDetails;
 class CacheableValuesTest {
     private static final AtomicInteger LOADS = new AtomicInteger();
     private static final AtomicInteger IDS = new AtomicInteger();
-    private static final List<Shop> SHOPS = List.of(new Shop(1, "tea"), new Shop(2, "noodles"));
+
+    private static List<Shop> twoShops() {
+        return List.of(new Shop(1, "tea"), new Shop(2, "noodles"));
+    }
 
     private static ConfigurableApplicationContext first;
     private static ConfigurableApplicationContext second;
@@ -60,12 +63,12 @@ class CacheableValuesTest {
 
         @Cacheable("shared")
         public Page<Shop> page(int id, Pageable pageable) {
-            return loaded(new PageImpl<>(SHOPS, pageable, 31));
+            return loaded(new PageImpl<>(twoShops(), pageable, 31));
         }
 
         @Cacheable(cacheNames = "local", sync = true)
         public Slice<Shop> slice(int id) {
-            return loaded(new SliceImpl<>(SHOPS, PageRequest.of(0, 2), true));
+            return loaded(new SliceImpl<>(twoShops(), PageRequest.of(0, 2), true));
         }
 
         @Cacheable("local")
@@ -80,12 +83,12 @@ class CacheableValuesTest {
 
         @Cacheable(cacheNames = "shared", sync = true)
         public ResponseEntity<?> response(int id) {
-            return loaded(ResponseEntity.ok().eTag("\"1\"").body(new PageImpl<>(SHOPS)));
+            return loaded(ResponseEntity.ok().eTag("\"1\"").body(new PageImpl<>(twoShops())));
         }
 
         @Cacheable("local")
         public Result result(int id) {
-            return loaded(new Result(true, SHOPS));
+            return loaded(new Result(true, twoShops()));
         }
 
         @Cacheable("shared")
@@ -95,7 +98,7 @@ class CacheableValuesTest {
 
         @Cacheable("shared")
         public CompletableFuture<Page<Shop>> later(int id) {
-            return loaded(CompletableFuture.completedFuture(new PageImpl<>(SHOPS)));
+            return loaded(CompletableFuture.completedFuture(new PageImpl<>(twoShops())));
         }
 
         @Cacheable(cacheNames = "shared", key = "#p0")
@@ -156,7 +159,9 @@ class CacheableValuesTest {
                 method("a list of beans in an Object field", Service::result),
                 method("a subtype in an Optional", Service::payment),
                 method("a Page in a future", (service, id) -> service.later(id).join()),
-                method("a type variable", (service, id) -> service.anything(id, SHOPS.get(0))));
+                method(
+                        "a type variable",
+                        (service, id) -> service.anything(id, twoShops().get(0))));
     }
 
     private static DynamicTest method(String name, BiFunction<Service, Integer, Object> call) {

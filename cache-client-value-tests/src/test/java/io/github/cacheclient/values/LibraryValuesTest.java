@@ -32,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.javamoney.moneta.FastMoney;
@@ -42,6 +43,8 @@ import org.joda.time.LocalDate;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.ParameterizedTypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -127,5 +130,27 @@ class LibraryValuesTest extends TwoInstances {
                 .allSatisfy(hit -> assertThat(hit)
                         .hasFieldOrPropertyWithValue("memoizedHashCode", 0)
                         .isEqualTo(loader.get()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto:set:", "binary:set:"})
+    void aGuavaContainerFromSetIsAHitThroughItsOwnClass(String prefix) {
+        Shop shop = new Shop(1, "tea");
+        Map<ParameterizedTypeReference<?>, Object> values = Map.of(
+                new ParameterizedTypeReference<ImmutableList<Shop>>() {}, ImmutableList.of(shop, shop),
+                new ParameterizedTypeReference<ImmutableSet<Shop>>() {}, ImmutableSet.of(shop),
+                new ParameterizedTypeReference<ImmutableMap<String, Shop>>() {}, ImmutableMap.of("a", shop),
+                new ParameterizedTypeReference<HashBiMap<String, Long>>() {}, HashBiMap.create(Map.of("a", 1L)));
+
+        values.forEach((type, value) -> {
+            first().set(prefix + 1, value, 1, TimeUnit.MINUTES);
+
+            assertThat((Object) first().region(prefix, type).getIfPresent(1))
+                    .isEqualTo(value)
+                    .hasSameClassAs(value);
+            assertThat(first().region(prefix, new ParameterizedTypeReference<ImmutableList<Row>>() {})
+                            .getIfPresent(1))
+                    .isNull();
+        });
     }
 }

@@ -1,9 +1,13 @@
 package io.github.cacheclient.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.springframework.util.ReflectionUtils.invokeMethod;
 
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.ParameterizedTypeReference;
@@ -23,6 +27,7 @@ import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
+import org.springframework.util.ClassUtils;
 
 class SpringValuesTest extends TwoInstances {
     record Shop(long id, String name) {}
@@ -107,5 +112,26 @@ class SpringValuesTest extends TwoInstances {
                     assertThat(rows).isEqualTo(loader.get());
                     assertThat(rows.get(1).get("Id")).isEqualTo(2L);
                 });
+    }
+
+    /** Spring Data has windows from 3.1, and these tests also run on older lines. */
+    @Test
+    void aWindowKnowsThePositionOfEachItem() throws ReflectiveOperationException {
+        assumeTrue(ClassUtils.isPresent("org.springframework.data.domain.Window", null));
+        Class<?> window = Class.forName("org.springframework.data.domain.Window");
+        Method forward =
+                Class.forName("org.springframework.data.domain.ScrollPosition").getMethod("forward", Map.class);
+        Method from = window.getMethod("from", List.class, IntFunction.class, boolean.class);
+        IntFunction<Object> positions = index ->
+                invokeMethod(forward, null, Map.of("id", shops().get(index).id()));
+
+        List<Object> hits = hits(
+                ParameterizedTypeReference.forType(window), () -> invokeMethod(from, null, shops(), positions, true));
+
+        for (Object hit : hits) {
+            assertThat(window.getMethod("getContent").invoke(hit)).isEqualTo(shops());
+            assertThat(window.getMethod("hasNext").invoke(hit)).isEqualTo(true);
+            assertThat(window.getMethod("positionAt", int.class).invoke(hit, 1)).isEqualTo(positions.apply(1));
+        }
     }
 }

@@ -39,8 +39,18 @@ abstract class TwoInstances {
         return CacheClient.builder(new StringRedisTemplate(connections))
                 .redisTimeout(Duration.ofSeconds(25))
                 .region("binary", "binary:", RegionSettings.defaults().withFormat(ValueFormat.BINARY))
+                .region("json", "json:", RegionSettings.defaults().withFormat(ValueFormat.JSON))
                 .region("local", "local:", RegionSettings.defaults().withLocalTier())
                 .build();
+    }
+
+    static CacheClient first() {
+        return first;
+    }
+
+    /** A miss returns before its value has reached Redis. */
+    static void awaitStored(String key) {
+        redis.callOnceStored("EXISTS", key);
     }
 
     @AfterAll
@@ -61,6 +71,7 @@ abstract class TwoInstances {
             reader.get(keys.incrementAndGet(), unused -> loader.get());
             int key = keys.incrementAndGet();
             first.<Integer, V>region(prefix, type).get(key, unused -> loader.get());
+            awaitStored(prefix + key);
             hits.add(reader.getIfPresent(key));
             hits.add(reader.getIfPresent(key));
         }

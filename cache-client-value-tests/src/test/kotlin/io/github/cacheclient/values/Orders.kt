@@ -34,3 +34,17 @@ object Orders {
             is Payment.Card -> "card ${payment.cents}"
         }
 }
+
+object Rates {
+    var euro = 0
+
+    fun load(cents: Int) = apply { euro = cents }
+}
+
+data class Cart(val items: List<String>, val tags: List<String> = DEFAULT_TAGS) {
+    companion object {
+        val DEFAULT_TAGS = listOf("new", "web")
+
+        fun empty() = Cart(emptyList(), buildList { add("app") })
+    }
+}

@@ -1,5 +1,7 @@
 package io.github.cacheclient.internal.codec;
 
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
@@ -21,9 +24,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.LinkedCaseInsensitiveMap;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 
 /** What a collection or a map must keep when it comes back as another class. */
 public final class Containers {
@@ -35,6 +42,13 @@ public final class Containers {
             CopyOnWriteArrayList.class, CopyOnWriteArrayList::new,
             ConcurrentHashMap.class, ConcurrentHashMap::new);
 
+    /** The containers of the JDK, Kotlin and Guava, whose fields only serve their content. */
+    private static final Pattern STANDARD = Pattern.compile("(java|kotlin|com\\.google)\\.");
+
+    /** The classes of the empty containers that those libraries hand to every caller. */
+    private static final Pattern SHARED_EMPTY = Pattern.compile(
+            "java\\.util\\.(Immutable)?Collections\\$(Empty|List|Set|Map)|kotlin\\.collections\\.Empty|com\\.google\\..*(Immutable|protobuf)");
+
     private static final ClassValue<Boolean> CUSTOM = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -45,7 +59,11 @@ public final class Containers {
             boolean extendsContainer = base != Object.class && !Modifier.isAbstract(base.getModifiers());
             return !type.isAnonymousClass()
                     && !LazyState.isLazy(type)
-                    && (extendsContainer || ClassUtils.hasConstructor(type));
+                    && !STANDARD.matcher(type.getName()).lookingAt()
+                    && (extendsContainer
+                            || type.isRecord()
+                            || ClassUtils.hasConstructor(type)
+                            || Layout.of(type).stored().stream().anyMatch(slot -> isExposed(slot.field())));
         }
     };
 
@@ -53,11 +71,61 @@ public final class Containers {
 
     /**
      * Whether callers may use a container's own class, as with PageHelper's {@code Page}, which is an ArrayList with a
-     * total. Such a class extends one of the JDK's containers or has a public default constructor. Views, immutable
-     * collections and an ORM's collections only stand for their content.
+     * total. Such a class extends one of the JDK's containers, has a public default constructor, or shows a field to
+     * its callers. Views, immutable collections and an ORM's collections only stand for their content.
      */
     public static boolean isCustom(Object container) {
         return !Kind.isJdk(container.getClass()) && CUSTOM.get(container.getClass());
+    }
+
+    private static boolean isExposed(Field field) {
+        String name = StringUtils.capitalize(field.getName());
+        Set<String> getters = Set.of("get" + name, "is" + name, StringUtils.uncapitalize(name));
+        return !field.getName().matches("size|comparator|keySet|values|entrySet")
+                && (Modifier.isPublic(field.getModifiers())
+                        || Stream.of(field.getDeclaringClass().getDeclaredMethods())
+                                .anyMatch(method -> getters.contains(method.getName())
+                                        && method.getParameterCount() == 0
+                                        && !Modifier.isPrivate(method.getModifiers())));
+    }
+
+    /** Whether a value is an empty container such as {@code List.of()}, which is nobody's own constant. */
+    static boolean isSharedEmpty(Object value) {
+        return SHARED_EMPTY.matcher(value.getClass().getName()).lookingAt()
+                && (value instanceof Collection<?> values
+                        ? values.isEmpty()
+                        : value instanceof Map<?, ?> map && map.isEmpty());
+    }
+
+    /**
+     * Returns a plain container's content in a library's class, such as Guava's {@code ImmutableList}, or null if that
+     * class has no factory that keeps the content and its order.
+     */
+    public static @Nullable Object copyInto(Class<?> wanted, Object plain) {
+        List<?> content = contentOf(plain);
+        if (content == null || Kind.isJdk(wanted) || Kind.of(wanted) != Kind.of(plain.getClass())) {
+            return null;
+        }
+        for (Method factory : wanted.getDeclaredMethods()) {
+            if (factory.getName().matches("copyOf|create")
+                    && Modifier.isStatic(factory.getModifiers())
+                    && factory.getReturnType() == wanted
+                    && factory.getParameterCount() == 1
+                    && factory.getParameterTypes()[0].isInstance(plain)
+                    && factory.trySetAccessible()) {
+                Object copy = Objects.requireNonNull(ReflectionUtils.invokeMethod(factory, null, plain));
+                boolean same = (copy instanceof Set) == (plain instanceof Set) && content.equals(contentOf(copy));
+                return same ? copy : null;
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable List<?> contentOf(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return new ArrayList<>(map.entrySet());
+        }
+        return value instanceof Collection<?> values ? new ArrayList<>(values) : null;
     }
 
     /** Returns an empty, changeable container of the JDK's that can stand for the given one. */

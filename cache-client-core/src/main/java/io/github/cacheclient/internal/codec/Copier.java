@@ -55,9 +55,10 @@ public final class Copier {
     private record Shared(@Nullable Object get) implements Part {}
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The copy of a V is a V, and not null.
-    public static <V> Plan<V> of(V value, Supplier<V> decoder) {
+    public static <V> Plan<V> of(V value, List<Object> constants, Supplier<V> decoder) {
         try {
             Copier copier = new Copier();
+            constants.forEach(constant -> copier.seen.put(constant, true));
             Supplier<V> source = (Supplier<V>) copier.plan(value);
             return new Plan<>(source, copier.heapBytes);
         } catch (UnstorableValue notSimple) {
@@ -93,9 +94,7 @@ public final class Copier {
     }
 
     private Part bean(Object bean) {
-        if (Constants.include(bean)) {
-            return new Shared(bean);
-        }
+
         Layout layout = Layout.of(bean.getClass()).complete();
         require(!layout.isInterned());
         List<Slot> slots = new ArrayList<>();

@@ -13,6 +13,7 @@ import java.lang.reflect.Parameter;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Creator {
     private final @Nullable Executable executable;
     private final int[] arguments;
     private final int[] assigned;
+    private volatile boolean hasCreated;
 
     private Creator(Layout layout, @Nullable Executable executable, int... arguments) {
         this.layout = layout;
@@ -77,6 +79,34 @@ public final class Creator {
             }
         }
         return instance;
+    }
+
+    /** Whether {@link #create} is known to give an instance its fields back as they are. A constructor may alter them, or fail. */
+    public boolean rebuilds(Object instance) {
+        if (arguments.length == 0 && hasCreated) {
+            return true;
+        }
+        @Nullable Object[] values = new Object[slots.length];
+        for (int i = 0; i < slots.length; i++) {
+            values[i] = slots[i].get(instance);
+        }
+        for (int position : arguments) {
+            Object value = values[position];
+            // The constructor must not get the chance to change the caller's value.
+            if (value != null && !Scalars.isImmutable(value.getClass())) {
+                return false;
+            }
+        }
+        Object rebuilt = create(values);
+        if (arguments.length == 0) {
+            hasCreated = true;
+        }
+        for (int position : arguments) {
+            if (!Objects.equals(slots[position].get(rebuilt), values[position])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Object call(Executable target, @Nullable Object[] values) {

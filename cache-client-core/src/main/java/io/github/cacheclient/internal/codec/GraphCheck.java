@@ -15,17 +15,37 @@ public final class GraphCheck {
     public static final int MAX_DEPTH = 200;
 
     private final List<Object> ancestors = new ArrayList<>();
+    private final List<Object> constantsMet = new ArrayList<>();
+    private final @Nullable Constants constants;
+
     /** Every part takes two bytes or more. Counting stops a small graph that unfolds into a huge tree. */
     private long partsLeft;
 
-    private GraphCheck(int maxBytes) {
+    private GraphCheck(int maxBytes, @Nullable Constants constants) {
         this.partsLeft = maxBytes / 2;
+        this.constants = constants;
     }
 
     /** Returns the value, or the entity behind it if it is a proxy. */
-    public static Object check(Object value, int maxBytes) {
-        new GraphCheck(maxBytes).visit(value);
+    public static Object check(Object value) {
+        new GraphCheck(MAX_BYTES, null).visit(value);
         return LazyState.loaded(value);
+    }
+
+    /** Also refuses the constants that JSON cannot name, and returns the others. */
+    public static List<Object> check(Object value, int maxBytes, Constants constants) {
+        int searched = constants.fieldCount();
+        GraphCheck check = new GraphCheck(maxBytes, constants);
+        check.visit(value);
+        return constants.fieldCount() == searched ? check.constantsMet : check(value, maxBytes, constants);
+    }
+
+    /** For text that has no mark, which is where the state of a constant is checked. */
+    public static void checkUnmarked(Object value, Constants constants) {
+        List<Object> met = check(value, MAX_BYTES, constants);
+        if (!met.isEmpty()) {
+            throw UnstorableValue.secondInstanceOf(met.get(0));
+        }
     }
 
     private void visit(@Nullable Object part) {
@@ -34,7 +54,7 @@ public final class GraphCheck {
         }
         Object value = LazyState.loaded(part);
         Kind kind = Kind.of(value.getClass());
-        if (kind == Kind.LEAF || (kind == Kind.BEAN && Constants.include(value))) {
+        if (isConstant(value, kind) || kind == Kind.LEAF) {
             return;
         }
         enter(value);
@@ -49,6 +69,19 @@ public final class GraphCheck {
             default -> visitAll(value instanceof Object[] array ? Arrays.asList(array) : List.of());
         }
         ancestors.remove(ancestors.size() - 1);
+    }
+
+    private boolean isConstant(Object value, Kind kind) {
+        if (constants != null && constants.nameOf(value) == null) {
+            return false;
+        }
+        boolean named = kind == Kind.BEAN && Constants.of(value.getClass()).nameOf(value) != null;
+        if (named) {
+            constantsMet.add(value);
+        } else if (constants != null) {
+            throw UnstorableValue.secondInstanceOf(value);
+        }
+        return named;
     }
 
     private void enter(Object value) {

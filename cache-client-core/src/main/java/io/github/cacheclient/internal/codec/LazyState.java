@@ -33,6 +33,8 @@ public final class LazyState {
             require(!interfaces.contains(UNLOADED_PROXY), null);
             if (interfaces.contains(KOTLIN_LAZY)) {
                 return computed(type);
+            } else if (type.getName().equals(WindowPositions.WINDOW)) {
+                return Optional.of(WindowPositions::computedIn);
             }
             return interfaces.contains(PROXY) || interfaces.contains(COLLECTION) || interfaces.contains(ENHANCED)
                     ? Optional.of(new LazyState(type.getClassLoader(), interfaces.contains(ENHANCED))::unwrap)

@@ -3,13 +3,16 @@ package io.github.cacheclient.internal.codec;
 import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.io.Serializable;
 import java.net.URL;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,26 +28,33 @@ public final class RoundTripCheck {
     /** What each object has been compared with. It is null for JSON, whose values are trees. */
     private final @Nullable IdentityHashMap<Object, Set<Object>> compared;
 
-    private boolean customContainersKept = true;
+    private final Set<Object> constants = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
+    /** The comparisons that were put off, so that a long chain of references does not exhaust the stack. */
+    private final Deque<Runnable> postponed = new ArrayDeque<>(0);
+
+    private int depth;
 
     private RoundTripCheck(@Nullable IdentityHashMap<Object, Set<Object>> compared) {
         this.compared = compared;
     }
 
-    /**
-     * Checks a value that was stored by its fields alone.
-     *
-     * @return whether each {@linkplain Containers#isCustom custom container} has kept its class too
-     */
-    public static boolean requireSameTree(Object given, Object back) {
-        RoundTripCheck check = new RoundTripCheck(null);
-        check.compare(given, back);
-        return check.customContainersKept;
+    /** Checks a value that was stored by its fields alone. The given constants must come back as themselves. */
+    public static void requireSameTree(Object given, Object back, Collection<Object> constants) {
+        new RoundTripCheck(null).run(given, back, constants);
     }
 
-    /** Checks a value that may have cycles, and parts that serialize themselves. */
-    public static void requireSameGraph(Object given, Object back) {
-        new RoundTripCheck(new IdentityHashMap<>()).compare(given, back);
+    /** Checks a value that may also have cycles, and parts that serialize themselves. */
+    public static void requireSameGraph(Object given, Object back, Collection<Object> constants) {
+        new RoundTripCheck(new IdentityHashMap<>()).run(given, back, constants);
+    }
+
+    private void run(Object given, Object back, Collection<Object> sameInstances) {
+        constants.addAll(sameInstances);
+        compare(given, back);
+        while (!postponed.isEmpty()) {
+            postponed.remove().run();
+        }
     }
 
     private void compare(@Nullable Object given, @Nullable Object back) {
@@ -55,13 +65,24 @@ public final class RoundTripCheck {
         if (Scalars.isImmutable(given.getClass()) && given.equals(back)) {
             return;
         }
-        Object value = LazyState.loaded(given);
-        if (wasCompared(value, back)) {
-            return;
+        if (depth == GraphCheck.MAX_DEPTH) {
+            postponed.add(() -> compare(given, back));
+        } else if (!wasCompared(given, back)) {
+            depth++;
+            objects(LazyState.loaded(given), back);
+            depth--;
         }
+    }
+
+    private void objects(Object value, Object back) {
         Kind kind = Kind.of(value.getClass());
-        if (kind == Kind.BEAN && Constants.include(value)) {
-            throw UnstorableValue.secondInstanceOf(value);
+        List<Object> parts = kind == Kind.LEAF ? JdkValues.partsOf(value) : null;
+        if (!constants.isEmpty() && constants.contains(value)) {
+            if (value != back) {
+                throw UnstorableValue.secondInstanceOf(value);
+            }
+        } else if (parts != null) {
+            elements(parts, Objects.requireNonNullElse(JdkValues.partsOf(back), List.of()));
         } else if (kind == Kind.COLLECTION || kind == Kind.MAP) {
             containers(value, back);
         } else if (compared != null
@@ -118,7 +139,9 @@ public final class RoundTripCheck {
                     "holds a " + value.getClass().getName()
                             + ", which orders or finds its keys in a way that would be lost. Copy it into a List or a LinkedHashMap");
         }
-        customContainersKept &= value.getClass() == back.getClass() || !Containers.isCustom(value);
+        if (value.getClass() != back.getClass() && Containers.isCustom(value)) {
+            throw UnstorableValue.customContainer(value);
+        }
         if (value instanceof Map<?, ?> map) {
             maps(map, (Map<?, ?>) back);
         } else if (!(back instanceof Set<?> set) || Containers.isOrdered(set) || !value.equals(set)) {

@@ -2,6 +2,7 @@ package io.github.cacheclient.internal.codec;
 
 import static java.util.Map.entry;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -99,11 +100,28 @@ public final class Scalars {
             ZoneOffset.class,
             ZoneId.of("UTC").getClass());
 
+    /** An enum with one constant, whose fields can change, is a singleton that a loader may fill. */
+    private static final ClassValue<Boolean> SINGLETON_ENUMS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            Field[] fields = (type.isAnonymousClass() ? type.getSuperclass() : type).getDeclaredFields();
+            return Stream.of(fields).filter(Field::isEnumConstant).count() == 1
+                    && Stream.of(fields)
+                            .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                            .anyMatch(field -> !Modifier.isFinal(field.getModifiers())
+                                    || !(IMMUTABLE.contains(field.getType())
+                                            || field.getType().isPrimitive()
+                                            || field.getType().isEnum()));
+        }
+    };
+
     private Scalars() {}
 
     /** Whether an instance of exactly this class is an immutable single value. */
     public static boolean isImmutable(Class<?> type) {
-        return IMMUTABLE.contains(type) || type.isPrimitive() || Enum.class.isAssignableFrom(type);
+        return IMMUTABLE.contains(type)
+                || type.isPrimitive()
+                || (Enum.class.isAssignableFrom(type) && !SINGLETON_ENUMS.get(type));
     }
 
     /** Returns the classes of single values, dates included. */

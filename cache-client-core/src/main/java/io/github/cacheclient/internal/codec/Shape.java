@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +32,7 @@ public final class Shape {
 
     private final long hash;
     private final Slot[] nested;
-    private final Constants constants;
+    private final Constants own;
 
     private Shape(Class<?> type) {
         Layout layout = Layout.of(type);
@@ -48,7 +49,7 @@ public final class Shape {
         this.nested = layout.nested().stream()
                 .sorted(Comparator.comparing(Slot::name))
                 .toArray(Slot[]::new);
-        this.constants = Constants.of(type);
+        this.own = Constants.of(type);
     }
 
     private static String describe(Slot slot) {
@@ -62,51 +63,74 @@ public final class Shape {
         return Kind.isJdk(type) || type.isArray() ? type.getName().hashCode() : SHAPES.get(type).hash;
     }
 
-    /** Returns the hash of a value that was decoded from JSON, and so has no cycles or lazy parts. */
-    public static long of(@Nullable Object value) {
+    /** Returns the hash of a value that was decoded from JSON, and so has no cycles or lazy parts. Lists its constants. */
+    public static long of(@Nullable Object value, List<Object> constants) {
         if (value == null) {
             return 0;
         }
         Class<?> type = value.getClass();
         return switch (Kind.of(type)) {
             case LEAF -> ofClass(value instanceof Enum<?> constant ? constant.getDeclaringClass() : type);
-            case BEAN -> SHAPES.get(type).ofFields(value, true);
-            case OPTIONAL -> mix(ofClass(type), of(((Optional<?>) value).orElse(null)));
-            case ARRAY -> mix(ofClass(type), value instanceof Object[] array ? ofAll(Arrays.asList(array)) : 0);
-            case COLLECTION -> mix(ofContainer(value, value instanceof Set ? SET : LIST), ofAll((Collection<?>) value));
+            case BEAN -> SHAPES.get(type).ofBean(value, constants);
+            case OPTIONAL -> mix(ofClass(type), of(((Optional<?>) value).orElse(null), constants));
+            case ARRAY ->
+                mix(ofClass(type), value instanceof Object[] array ? ofAll(Arrays.asList(array), constants) : 0);
+            case COLLECTION ->
+                mix(
+                        ofContainer(value, value instanceof Set ? SET : LIST, constants),
+                        ofAll((Collection<?>) value, constants));
             case MAP -> {
                 Map<?, ?> map = (Map<?, ?>) value;
-                yield mix(mix(ofContainer(value, MAP), ofAll(map.keySet())), ofAll(map.values()));
+                yield mix(
+                        mix(ofContainer(value, MAP, constants), ofAll(map.keySet(), constants)),
+                        ofAll(map.values(), constants));
             }
         };
     }
 
-    private static long ofContainer(Object container, long sort) {
+    private static long ofContainer(Object container, long sort, List<Object> constants) {
         return Kind.isJdk(container.getClass())
                 ? sort
-                : SHAPES.get(container.getClass()).ofFields(container, false);
+                : SHAPES.get(container.getClass()).ofFields(container, constants);
     }
 
-    private long ofFields(Object value, boolean mayBeConstant) {
+    private long ofBean(Object bean, List<Object> constants) {
+        if (own.nameOf(bean) == null) {
+            return ofFields(bean, constants);
+        }
+        if (constants.stream().noneMatch(listed -> listed == bean)) {
+            constants.add(bean);
+        }
+        return hash;
+    }
+
+    private long ofFields(Object value, List<Object> constants) {
         long shape = hash;
-        if (!mayBeConstant || constants.nameOf(value) == null) {
-            for (Slot slot : nested) {
-                shape = mix(shape, of(slot.get(value)));
-            }
+        for (Slot slot : nested) {
+            shape = mix(shape, of(slot.get(value), constants));
         }
         return shape;
     }
 
-    private static long ofAll(Collection<?> values) {
+    private static long ofAll(Collection<?> values, List<Object> constants) {
         long sum = 0;
         for (Object value : values) {
-            sum += mix(0, of(value));
+            sum += mix(0, of(value, constants));
         }
         return sum;
     }
 
+    /** Adds to a value's shape what its constants hold now. */
+    public static long withState(long shape, List<Object> constants) {
+        return constants.isEmpty() ? shape : mix(shape, ConstantState.of(constants));
+    }
+
     public static long hash(String text) {
-        return text.chars().asLongStream().reduce(text.length(), Shape::mix);
+        long hash = text.length();
+        for (int i = 0; i < text.length(); i++) {
+            hash = mix(hash, text.charAt(i));
+        }
+        return hash;
     }
 
     /** Combines two hashes, in order, with the finalizer of SplitMix64. */

@@ -28,6 +28,11 @@ public final class UnstorableValue extends RuntimeException {
         return new UnstorableValue("takes the entry past the limit of 16 MiB. Cache it in smaller pieces");
     }
 
+    public static UnstorableValue tooManyValues() {
+        return new UnstorableValue(
+                "takes the entry past the limit of about a million values. Cache it in smaller pieces");
+    }
+
     public static UnstorableValue tooDeep() {
         return new UnstorableValue(
                 "is nested more than " + GraphCheck.MAX_DEPTH + " levels deep. Cache it as a flat list");
@@ -53,8 +58,15 @@ public final class UnstorableValue extends RuntimeException {
     }
 
     public static UnstorableValue secondInstanceOf(Object constant) {
-        return notText(
-                "holds a constant of " + constant.getClass().getName() + " that would come back as a second instance");
+        return new UnstorableValue("holds a constant of " + constant.getClass().getName()
+                + " that would come back as a second instance. Use format auto without interop, or cache a copy of it");
+    }
+
+    /** Refuses, as text, a container that is more than its content. */
+    public static UnstorableValue customContainer(Object container) {
+        return new UnstorableValue(
+                "holds a " + container.getClass().getName()
+                        + " that would lose its class and its own fields. Use format auto without interop, or copy it into a plain list, set or map");
     }
 
     public static void requireInstance(Class<?> declared, Object value) {

@@ -33,8 +33,7 @@ final class InstanceTypes {
             type = classOf(LazyState.loaded(value));
             return type.getTypeParameters().length == 0
                     ? type
-                    : common(List.of(GraphCheck.check(value, GraphCheck.MAX_BYTES)))
-                            .getType();
+                    : common(List.of(GraphCheck.check(value))).getType();
         } catch (UnstorableValue notATree) {
             // Binary needs no type arguments, and if the value cannot be cached at all, writing it says why.
             return type;

@@ -38,8 +38,8 @@ final class Mark {
         return (int) (mark >>> HASH_BITS);
     }
 
-    static boolean matches(long mark, Object value, long generation) {
-        return mark == of(hint(mark), Shape.of(value), generation);
+    static boolean matches(long mark, long shape, long generation) {
+        return mark == of(hint(mark), shape, generation);
     }
 
     static byte[] append(byte[] text, long mark) {

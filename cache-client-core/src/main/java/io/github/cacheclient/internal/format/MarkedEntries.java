@@ -1,18 +1,27 @@
 package io.github.cacheclient.internal.format;
 
+import cn.hutool.json.JSON;
 import io.github.cacheclient.ValueFormat;
+import io.github.cacheclient.internal.codec.Containers;
 import io.github.cacheclient.internal.codec.Declared;
+import io.github.cacheclient.internal.codec.Decoded;
 import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.LazyState;
+import io.github.cacheclient.internal.codec.Shape;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import io.github.cacheclient.internal.codec.binary.BinaryCodec;
 import io.github.cacheclient.internal.codec.binary.KnownTypes;
 import io.github.cacheclient.internal.codec.json.JacksonCodec;
 import io.github.cacheclient.internal.codec.json.JsonBinding;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
@@ -63,7 +72,7 @@ final class MarkedEntries<V> {
 
     private byte[] writeEither(V value, long expireAt, long generation) {
         JsonBinding.Json small = smallJson(value);
-        return small != null && small.exact()
+        return small != null
                 ? marked(small, expireAt, generation)
                 : orElse(() -> writeBinary(value, expireAt, generation), () -> writeJson(value, expireAt, generation));
     }
@@ -79,7 +88,7 @@ final class MarkedEntries<V> {
     /** Throws unless the value could be written in one form or the other. Fory is started only if JSON will not do. */
     void requireStorable(V value) {
         try {
-            json.encode(value);
+            json.encode(value, GraphCheck.MAX_BYTES);
         } catch (UnstorableValue inexact) {
             writeBinary(value, Stored.NEVER, Mark.NO_GENERATION);
         }
@@ -113,7 +122,8 @@ final class MarkedEntries<V> {
     private byte[] writeBinary(V value, long expireAt, long generation) {
         UnstorableValue.requireInstance(declared.raw(), LazyState.loaded(value));
         learnDeclaredType();
-        byte[] content = new BinaryHeader(expireAt, typeId).before(binary.encode(value, declared), generation);
+        byte[] content =
+                new BinaryHeader(expireAt, typeId).before(binary.encode(value, declared, json.constants()), generation);
         // Another instance may `set` such a value, as JSON of the type that it reads off the content.
         Type own = InstanceTypes.of(value);
         binary.known().wrote(own, KnownTypes.hintOf(own));
@@ -123,36 +133,65 @@ final class MarkedEntries<V> {
     Stored<V> readBinary(byte[] content, long generation) {
         BinaryHeader header = BinaryHeader.read(content, generation);
         learnDeclaredType();
-        Supplier<V> decoder = () -> cast(binary.decode(content, BinaryHeader.LENGTH));
-        V value = decoder.get();
+        Supplier<Decoded> decoder = () -> binary.decode(content, BinaryHeader.LENGTH, json.constants());
+        Decoded decoded = decoder.get();
+        require(decoded.constantsUnchanged().getAsBoolean());
         // What the same declared type wrote is what its loader returned, whatever the type arguments say.
-        require(header.typeId() == typeId ? declared.admits(value) : declared.describes(value));
-        return new Stored<>(value, header.expireAt(), decoder);
+        return header.typeId() == typeId && declared.admits(decoded.value())
+                ? stored(decoded, header.expireAt(), () -> decoder.get().value())
+                : fromOtherType(decoded, header.expireAt(), () -> decoder.get().value());
     }
 
     Stored<V> readJson(byte[] content, long mark, long generation) {
         Envelope place = layout.locate(content, true, false);
         try {
-            return readJson(json, content, place, mark, generation);
+            Supplier<Object> decoder = decoder(json, content, place);
+            return stored(matching(mark, decoder.get(), generation), place.expireAt(), decoder);
         } catch (UnstorableValue otherShape) {
             learnDeclaredType();
             Type written = Mark.hint(mark) == hint ? null : binary.known().hintedAt(Mark.hint(mark));
-            if (written == null
-                    || !ClassUtils.isAssignable(
-                            declared.raw(), ResolvableType.forType(written).toClass())) {
+            if (written == null || !mayHold(ResolvableType.forType(written).toClass())) {
                 throw otherShape;
             }
-            Stored<V> stored = readJson(otherTypes.apply(written), content, place, mark, generation);
-            require(declared.describes(Objects.requireNonNull(stored.value())));
-            return stored;
+            Supplier<Object> decoder = decoder(otherTypes.apply(written), content, place);
+            return fromOtherType(matching(mark, decoder.get(), generation), place.expireAt(), decoder);
         }
     }
 
-    private Stored<V> readJson(JsonBinding<?> binding, byte[] content, Envelope place, long mark, long generation) {
-        Supplier<V> decoder = () -> cast(binding.decode(content, place.from(), place.to() - place.from()));
-        V value = decoder.get();
-        require(value != null && Mark.matches(mark, value, generation));
-        return new Stored<>(value, place.expireAt(), decoder);
+    private boolean mayHold(Class<?> written) {
+        Kind kind = Kind.of(written);
+        return ClassUtils.isAssignable(declared.raw(), written)
+                || ((kind == Kind.COLLECTION || kind == Kind.MAP) && written.isAssignableFrom(declared.raw()));
+    }
+
+    private static Supplier<Object> decoder(JsonBinding<?> binding, byte[] content, Envelope place) {
+        return () -> binding.decode(content, place.from(), place.to() - place.from());
+    }
+
+    private static Decoded matching(long mark, @Nullable Object value, long generation) {
+        List<Object> constants = new ArrayList<>();
+        long shape = Shape.of(value, constants);
+        BooleanSupplier matches = () -> Mark.matches(mark, Shape.withState(shape, constants), generation);
+        require(value != null && matches.getAsBoolean());
+        return new Decoded(Objects.requireNonNull(value), constants, matches);
+    }
+
+    /** {@code set} stores a library's container as a plain one, which is turned back if the reader declares that class. */
+    private Stored<V> fromOtherType(Decoded decoded, long expireAt, Supplier<Object> decoder) {
+        UnaryOperator<Object> adapt = value -> declared.admits(value)
+                ? value
+                : Objects.requireNonNullElse(Containers.copyInto(declared.raw(), value), value);
+        Object value = adapt.apply(decoded.value());
+        require(declared.describes(value));
+        return stored(
+                new Decoded(value, decoded.constants(), decoded.constantsUnchanged()),
+                expireAt,
+                () -> adapt.apply(decoder.get()));
+    }
+
+    @SuppressWarnings("unchecked") // The first decoding of each entry is checked.
+    private Stored<V> stored(Decoded decoded, long expireAt, Supplier<Object> decoder) {
+        return new Stored<>((V) decoded.value(), expireAt, (Supplier<V>) decoder, decoded);
     }
 
     /** This is put off until it is needed, since it loads every class that the type reaches. */
@@ -161,11 +200,6 @@ final class MarkedEntries<V> {
             binary.known().learn(type);
             learned = true;
         }
-    }
-
-    @SuppressWarnings("unchecked") // The first decoding of each entry is checked.
-    private V cast(Object value) {
-        return (V) value;
     }
 
     private static void require(boolean sameShape) {

@@ -1,5 +1,6 @@
 package io.github.cacheclient.internal.format;
 
+import io.github.cacheclient.internal.codec.Decoded;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,14 @@ public final class Stored<V> {
     private final @Nullable V value;
     private final long expireAt;
     private final @Nullable Supplier<V> decoder;
+    private final @Nullable Decoded decoded;
 
     Stored(@Nullable V value, long expireAt, @Nullable Supplier<V> decoder) {
+        this(value, expireAt, decoder, null);
+    }
+
+    Stored(@Nullable V value, long expireAt, @Nullable Supplier<V> decoder, @Nullable Decoded decoded) {
+        this.decoded = decoded;
         this.value = value;
         this.expireAt = expireAt;
         this.decoder = decoder;
@@ -36,5 +43,11 @@ public final class Stored<V> {
     @Nullable
     Supplier<V> decoder() {
         return decoder;
+    }
+
+    /** Returns what is known of the value's constants; null for content with no mark, which has none. */
+    @Nullable
+    Decoded decoded() {
+        return decoded;
     }
 }

@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.codec.Copier;
+import io.github.cacheclient.internal.codec.Decoded;
 import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.HeapLimit;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import io.github.cacheclient.internal.codec.json.JsonBinding;
 import java.lang.reflect.Type;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +100,8 @@ public final class StoredFormat<V> {
             byte[] content = encode(value, expireAtMillis);
             if (content.length > MAX_BYTES) {
                 throw UnstorableValue.tooLarge();
+            } else if (!BinaryHeader.starts(content)) {
+                HeapLimit.checkText(content, 0);
             }
             return content;
         } catch (UnstorableValue refusal) {
@@ -149,6 +154,7 @@ public final class StoredFormat<V> {
             requireTrusted((content.length == 0 && !markedOnly) || Arrays.equals(content, absence()));
             return new Stored<>(null, Stored.NEVER, null);
         }
+        HeapLimit.checkText(content, 0);
         long mark = Mark.find(content);
         if (mark == Mark.NONE) {
             requireTrusted(!markedOnly || (marked == null && generation == Mark.NO_GENERATION));
@@ -171,8 +177,14 @@ public final class StoredFormat<V> {
      * copies of it. Only what is deeply immutable, or a constant, is shared.
      */
     public Copies<V> copier(Stored<V> stored) {
+        Decoded decoded = stored.decoded();
+        List<Object> constants = decoded == null ? List.of() : decoded.constants();
         Copier.Plan<V> plan =
-                Copier.of(Objects.requireNonNull(stored.value()), Objects.requireNonNull(stored.decoder()));
-        return new Copies<>(plan.source(), plan.heapBytes());
+                Copier.of(Objects.requireNonNull(stored.value()), constants, Objects.requireNonNull(stored.decoder()));
+        return new Copies<>(
+                decoded == null || constants.isEmpty()
+                        ? plan.source()
+                        : new Copies.WithConstants<>(plan.source(), decoded.constantsUnchanged()),
+                plan.heapBytes());
     }
 }

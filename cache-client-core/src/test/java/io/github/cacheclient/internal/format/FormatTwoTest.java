@@ -19,6 +19,7 @@ import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -83,6 +84,8 @@ class FormatTwoTest {
         Parent parent;
     }
 
+    record Ring(String name, List<Ring> next) {}
+
     static class Packed implements Serializable {
         transient String content = "packed";
 
@@ -113,6 +116,8 @@ class FormatTwoTest {
         Parent parent = new Parent();
         parent.children.add(new Parent());
         parent.children.get(0).parent = parent;
+        Ring ring = new Ring("only", new ArrayList<>());
+        ring.next().add(ring);
         ZonedDateTime zoned = ZonedDateTime.parse("2024-11-03T01:30-05:00[America/New_York]");
         List<Object> scalars = List.of(
                 true,
@@ -156,6 +161,8 @@ class FormatTwoTest {
                                 new Golden("kinds", form, Kinds.class, kinds))),
                 Stream.of(
                         new Golden("cycle", ValueFormat.BINARY, Parent.class, parent),
+                        new Golden("flat", ValueFormat.BINARY, Ring.class, ring),
+                        new Golden("buffer", ValueFormat.BINARY, ByteBuffer.class, ByteBuffer.wrap(new byte[] {1, 2})),
                         new Golden("packed", ValueFormat.BINARY, Packed.class, new Packed()),
                         new Golden("scalars", ValueFormat.BINARY, List.class, scalars)));
     }

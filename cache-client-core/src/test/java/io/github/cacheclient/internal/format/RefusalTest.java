@@ -4,6 +4,7 @@ import static io.github.cacheclient.internal.format.Fixtures.TYPES;
 import static io.github.cacheclient.internal.format.Fixtures.assertSame;
 import static io.github.cacheclient.internal.format.Fixtures.bytes;
 import static io.github.cacheclient.internal.format.Fixtures.generic;
+import static io.github.cacheclient.internal.format.Fixtures.instance;
 import static io.github.cacheclient.internal.format.Fixtures.roundTrip;
 import static io.github.cacheclient.internal.format.Fixtures.shop;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,15 +23,22 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.IdentityHashMap;
+import java.util.IntSummaryStatistics;
 import java.util.Iterator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -39,6 +47,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -85,6 +97,12 @@ class RefusalTest {
     }
 
     record Key(String name) {}
+
+    record Trimmed(String text) {
+        Trimmed {
+            text = text.isEmpty() ? text : text.substring(1);
+        }
+    }
 
     static class Unbuildable {
         String note = SECRET;
@@ -151,6 +169,68 @@ class RefusalTest {
                 binaryOnly(AtomicReference.class, new AtomicReference<>(shop(1)), "no form in JSON"));
     }
 
+    @TestFactory
+    Stream<DynamicTest> theJdksValuesThatAreNotSerializableAreKeptInBinary() {
+        ByteBuffer buffer =
+                ByteBuffer.wrap(new byte[] {1, 2, 3, 4}).position(1).limit(3).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer direct = ByteBuffer.allocateDirect(2).put(0, (byte) 7);
+        return Stream.of(
+                        Map.entry(Path.class, Path.of("/srv/menu.pdf")),
+                        Map.entry(ByteBuffer.class, buffer),
+                        Map.entry(ByteBuffer.class, buffer.asReadOnlyBuffer()),
+                        Map.entry(ByteBuffer.class, direct),
+                        Map.entry(IntSummaryStatistics.class, IntStream.of(1, 5).summaryStatistics()),
+                        Map.entry(IntSummaryStatistics.class, new IntSummaryStatistics()),
+                        Map.entry(
+                                LongSummaryStatistics.class, LongStream.of(1, 5).summaryStatistics()),
+                        Map.entry(
+                                DoubleSummaryStatistics.class,
+                                DoubleStream.of(0.1, 0.2, 0.3).summaryStatistics()))
+                .map(row -> dynamicTest(row.getValue().toString(), () -> {
+                    Object value = row.getValue();
+                    assertRefused(ValueFormat.JSON, row.getKey(), value, "Use format auto");
+                    Object back = instance()
+                            .of(row.getKey())
+                            .read(TYPES.of(row.getKey()).write(value), false)
+                            .value();
+                    if (value instanceof ByteBuffer bytes) {
+                        assertThat((ByteBuffer) back)
+                                .isEqualTo(bytes)
+                                .extracting(
+                                        Buffer::position,
+                                        ByteBuffer::capacity,
+                                        ByteBuffer::order,
+                                        ByteBuffer::isReadOnly)
+                                .containsExactly(bytes.position(), bytes.capacity(), bytes.order(), bytes.isReadOnly());
+                    } else {
+                        assertThat(back).hasSameClassAs(value).hasToString(value.toString());
+                    }
+                }));
+    }
+
+    static class Upload {
+        Pattern names = Pattern.compile(".*pdf");
+        Path path = Path.of("menu.pdf");
+        List<Path> copies = List.of(path, Path.of("old"));
+        ByteBuffer content = ByteBuffer.wrap(new byte[] {1});
+        IntSummaryStatistics sizes = IntStream.of(3).summaryStatistics();
+    }
+
+    @Test
+    void thoseValuesAreKeptInFieldsToo() {
+        Upload upload = new Upload();
+        upload.path = Path.of("new.pdf");
+        upload.content = ByteBuffer.wrap(new byte[] {2});
+        upload.sizes.accept(4);
+
+        Upload back = roundTrip(Upload.class, upload);
+
+        assertThat(back.names).hasToString(".*pdf");
+
+        assertThat(List.of(back.path, back.copies, back.content, back.sizes.getSum()))
+                .containsExactly(upload.path, upload.copies, upload.content, 7L);
+    }
+
     private static DynamicTest binaryOnly(Type type, Object value, String reason) {
         return dynamicTest(type.getTypeName(), () -> {
             assertRefused(ValueFormat.JSON, type, value, reason);
@@ -194,6 +274,15 @@ class RefusalTest {
                 .hasMessageContainingAll("Box", reason)
                 .hasMessageNotContaining(SECRET)
                 .hasNoCause();
+    }
+
+    @Test
+    void aValueIsCheckedEvenIfAnotherOfItsTypeWasFine() {
+        StoredFormat<Object> format = TYPES.of(generic(List.class, Trimmed.class));
+        format.write(List.of(new Trimmed("")));
+
+        assertThatThrownBy(() -> format.write(List.of(new Trimmed(SECRET))))
+                .hasMessageContaining("field text would come back changed");
     }
 
     @Test
@@ -242,11 +331,11 @@ class RefusalTest {
     }
 
     @Test
-    void nestingIsAcceptedUpToTheLimitAndRefusedPastIt() {
+    void nestingIsAcceptedUpToTheLimitAndRefusedAsJsonPastIt() {
         for (ValueFormat form : ValueFormat.values()) {
             assertThat(roundTrip(form, Node.class, chain(200, false)).left).isNotNull();
         }
-        assertThatThrownBy(() -> TYPES.of(Node.class).write(chain(100_000, false)))
+        assertThatThrownBy(() -> TYPES.of(Node.class).in(ValueFormat.JSON).write(chain(100_000, false)))
                 .isInstanceOf(CacheValueException.class)
                 .hasMessageContaining("more than 200 levels");
     }

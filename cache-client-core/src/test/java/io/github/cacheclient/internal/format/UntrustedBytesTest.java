@@ -5,6 +5,9 @@ import static io.github.cacheclient.internal.format.Fixtures.bytes;
 import static io.github.cacheclient.internal.format.Fixtures.instance;
 import static io.github.cacheclient.internal.format.Fixtures.isBinary;
 import static io.github.cacheclient.internal.format.Fixtures.shop;
+import static io.github.cacheclient.internal.format.Forgeries.forged;
+import static io.github.cacheclient.internal.format.Forgeries.readOrMiss;
+import static io.github.cacheclient.internal.format.Forgeries.sealed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -35,10 +38,9 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.fory.Fory;
 import org.apache.fory.type.unsigned.UInt8;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -69,32 +71,6 @@ class UntrustedBytesTest {
                 Optional.of("c"));
     }
 
-    /** The codec ends Fory's thread only if it is the first to use Fory, which in its own jar it always is. */
-    @BeforeAll
-    static void startForyThroughTheCodec() {
-        TYPES.of(Long.class).in(ValueFormat.BINARY).write(1L);
-    }
-
-    /** Returns an entry with a sound header that admits to no class, around what an unrestricted Fory writes. */
-    private static byte[] forged(Object value) {
-        byte[] objects = Fory.builder()
-                .withXlang(false)
-                .withCompatible(false)
-                .withRefTracking(true)
-                .withStringCompressed(true)
-                .withCodegen(false)
-                .registerGuavaTypes(false)
-                .requireClassRegistration(false)
-                .build()
-                .serialize(value);
-        return sealed(
-                ByteBuffer.allocate(4 + objects.length).putInt(0).put(objects).array());
-    }
-
-    private static byte[] sealed(byte[] body) {
-        return new BinaryHeader(Stored.NEVER, 0).before(body, Mark.NO_GENERATION);
-    }
-
     private static byte[] body(byte[] content) {
         return Arrays.copyOfRange(content, BinaryHeader.LENGTH, content.length);
     }
@@ -109,6 +85,23 @@ class UntrustedBytesTest {
                 forged(List.of(stranger)),
                 forged(new Stranger[0]),
                 forged(Stranger.class));
+        List<String> asked = classesAskedFor(() -> {
+            StoredFormat<Object> reader = instance().of(Object.class);
+            int before = STRANGERS.get();
+            assertThat(entries)
+                    .allSatisfy(content -> assertThatThrownBy(() -> reader.read(content, false))
+                            .isInstanceOf(UnstorableValue.class));
+            assertThat(STRANGERS).hasValue(before);
+        });
+        assertThat(asked).noneMatch(name -> name.contains("Stranger"));
+
+        StoredFormat<Object> taught = instance().of(Object.class);
+        taught.write(stranger);
+        assertThat(taught.read(forged(stranger), false).value()).isInstanceOf(Stranger.class);
+    }
+
+    /** Runs the reads with a context class loader that notes each name that it is asked to load. */
+    private static List<String> classesAskedFor(Runnable reads) {
         List<String> asked = new ArrayList<>();
         Thread thread = Thread.currentThread();
         ClassLoader usual = thread.getContextClassLoader();
@@ -120,20 +113,11 @@ class UntrustedBytesTest {
             }
         });
         try {
-            StoredFormat<Object> reader = instance().of(Object.class);
-            int before = STRANGERS.get();
-
-            assertThat(entries)
-                    .allSatisfy(content -> assertThatThrownBy(() -> reader.read(content, false))
-                            .isInstanceOf(UnstorableValue.class));
-
-            assertThat(STRANGERS).hasValue(before);
-            assertThat(asked).noneMatch(name -> name.contains("Stranger"));
-            reader.write(stranger);
-            assertThat(reader.read(forged(stranger), false).value()).isInstanceOf(Stranger.class);
+            reads.run();
         } finally {
             thread.setContextClassLoader(usual);
         }
+        return asked;
     }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
@@ -150,31 +134,22 @@ class UntrustedBytesTest {
     }
 
     @Test
-    void aTypeIdInitialisesAndBuildsNothingButASubtype() {
+    void aTypeIdLoadsAndBuildsNothingButASubtype() {
         StoredFormat<Parcel> format = TYPES.of(Parcel.class);
         String crate = Crate.class.getName();
         int before = STRANGERS.get();
 
-        for (String id : List.of(NeverUsed.class.getName(), crate + "<" + Stranger.class.getName() + ">")) {
-            assertThat(readOrMiss(format, bytes("{\"@class\":\"" + id + "\",\"content\":{}}")))
-                    .isNull();
-        }
+        List<String> asked = classesAskedFor(() -> {
+            for (String id : List.of(NeverUsed.class.getName(), crate + "<" + Stranger.class.getName() + ">")) {
+                assertThat(readOrMiss(format, bytes("{\"@class\":\"" + id + "\",\"content\":{}}")))
+                        .isNull();
+            }
+            assertThat(readOrMiss(format, bytes("{\"@class\":\"" + crate + "\"}")))
+                    .isInstanceOf(Crate.class);
+        });
 
+        assertThat(asked).containsExactly(crate);
         assertThat(STRANGERS).hasValue(before);
-        assertThat(readOrMiss(format, bytes("{\"@class\":\"" + crate + "\"}"))).isInstanceOf(Crate.class);
-    }
-
-    static class Wide {
-        byte a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab, ac, ad, ae, af;
-    }
-
-    @Test
-    void textCannotClaimHeapForAnyNumberOfFieldsThatItLeavesOut() {
-        StoredFormat<Wide[]> format = TYPES.of(Wide[].class);
-
-        assertThat(readOrMiss(format, bytes("[" + "{},".repeat(1_000) + "{}]"))).isNotNull();
-        assertThatThrownBy(() -> format.read(bytes("[" + "{},".repeat(600_000) + "{}]"), false))
-                .hasMessageContaining("past the limit");
     }
 
     @TestFactory
@@ -189,7 +164,7 @@ class UntrustedBytesTest {
                         new LinkedBlockingQueue<>(List.of(1)),
                         UInt8.valueOf(1),
                         lambda,
-                        ByteBuffer.allocate(1),
+                        Pattern.compile("a"),
                         new Hashtable<>(),
                         new java.io.File("x"))
                 .map(value -> dynamicTest(
@@ -265,15 +240,6 @@ class UntrustedBytesTest {
         for (StoredFormats formats : List.of(TYPES, new StoredFormats(CacheCodec.hutool()))) {
             assertThatThrownBy(() -> formats.of(String.class).read(bytes(content), false))
                     .isInstanceOf(UnstorableValue.class);
-        }
-    }
-
-    /** An error, such as running out of memory, fails the test. */
-    private static Object readOrMiss(StoredFormat<?> format, byte[] content) {
-        try {
-            return format.read(content, false).value();
-        } catch (RuntimeException miss) {
-            return null;
         }
     }
 

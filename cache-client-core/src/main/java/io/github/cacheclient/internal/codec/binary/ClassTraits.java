@@ -1,8 +1,8 @@
 package io.github.cacheclient.internal.codec.binary;
 
-import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Creator;
 import io.github.cacheclient.internal.codec.Declared;
+import io.github.cacheclient.internal.codec.JdkValues;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.Shape;
@@ -57,13 +57,13 @@ final class ClassTraits {
                         || type.isPrimitive()
                         || type == Object.class
                         || type == Void.class
+                        || JdkValues.include(type)
                         || SUPPORTED.stream().anyMatch(supported -> supported.isAssignableFrom(type)));
     }
 
     /** Whether instances of a class go through {@link OwnSerializers.Wrapped}. */
     static boolean isWrapped(Class<?> type) {
-        return Kind.of(type) == Kind.BEAN
-                && (!Constants.of(type).isEmpty() || Layout.of(type).isProtobuf() || Creator.isAnnotated(type));
+        return Kind.of(type) == Kind.BEAN && (Layout.of(type).isProtobuf() || Creator.isAnnotated(type));
     }
 
     /**

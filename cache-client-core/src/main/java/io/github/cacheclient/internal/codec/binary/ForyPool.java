@@ -1,13 +1,18 @@
 package io.github.cacheclient.internal.codec.binary;
 
 import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.HeapLimit;
+import io.github.cacheclient.internal.codec.UnstorableValue;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.apache.fory.Fory;
 import org.apache.fory.collection.MultiKeyWeakMap;
+import org.apache.fory.context.ReadContext;
+import org.apache.fory.exception.InsecureException;
 import org.apache.fory.logging.LoggerFactory;
 import org.apache.fory.memory.MemoryBuffer;
 import org.apache.fory.resolver.ClassResolver;
@@ -20,8 +25,8 @@ final class ForyPool {
     /** A thread that is descheduled keeps its instance, so there are more of them than processors. */
     private static final int MAX_INSTANCES =
             Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
-    /** The heap that one entry's objects may claim, by Fory's estimate. */
-    private static final long MAX_GRAPH_BYTES = 8L * GraphCheck.MAX_BYTES;
+    /** Fory charges four bytes for the reference to a value, and nothing for most values themselves. */
+    static final int BYTES_PER_VALUE = 4;
 
     private final ClassLoader loader;
     private final KnownTypes known;
@@ -33,13 +38,16 @@ final class ForyPool {
         this.known = known;
     }
 
-    byte[] write(Object value) {
-        return borrow(true, instance -> instance.fory.serialize(value));
+    /** Writes each of the constants as a reference to its position in the list. */
+    byte[] write(Object value, List<Object> constants) {
+        return borrow(true, instance -> instance.write(value, constants));
     }
 
-    Object read(byte[] content, int offset) {
+    Object read(byte[] content, int offset, List<Object> constants, boolean flat) {
         return borrow(
-                false, instance -> instance.read(MemoryBuffer.fromByteArray(content, offset, content.length - offset)));
+                false,
+                instance -> instance.read(
+                        MemoryBuffer.fromByteArray(content, offset, content.length - offset), constants, flat));
     }
 
     private <T> T borrow(boolean writing, Function<Instance, T> job) {
@@ -79,7 +87,9 @@ final class ForyPool {
         }
 
         final Fory fory;
-        final KeysInCycles keys = new KeysInCycles();
+        final MeteredReferences references = new MeteredReferences();
+        final KeysInCycles keys = new KeysInCycles(references);
+        final ReadContext in;
         boolean writing;
 
         Instance() {
@@ -91,21 +101,46 @@ final class ForyPool {
                     .serializeEnumByName(true)
                     .registerGuavaTypes(false)
                     .withMaxDepth(4 * GraphCheck.MAX_DEPTH)
-                    .withMaxGraphMemoryBytes(MAX_GRAPH_BYTES)
+                    .withMaxGraphMemoryBytes((long) BYTES_PER_VALUE * HeapLimit.MAX_VALUES)
                     .withClassLoader(loader)
                     .requireClassRegistration(false)
                     .withTypeChecker((resolver, name) -> allows(name))
                     .build();
-            OwnSerializers.install((ClassResolver) fory.getTypeResolver());
+            OwnSerializers.install((ClassResolver) fory.getTypeResolver(), known);
             keys.install((ClassResolver) fory.getTypeResolver());
+            fory.getTypeResolver().finishRegistration();
+            in = references.newContext(fory.getTypeResolver());
         }
 
-        Object read(MemoryBuffer bytes) {
+        byte[] write(Object value, List<Object> constants) {
+            constants.forEach(constant ->
+                    fory.getWriteContext().getRefWriter().writeRefOrNull(MemoryBuffer.newHeapBuffer(16), constant));
+            return fory.serialize(value);
+        }
+
+        /** Does what {@link Fory#deserialize} does, with our own table of references. */
+        Object read(MemoryBuffer bytes, List<Object> constants, boolean flat) {
             try {
-                Object value = fory.deserialize(bytes);
+                // Fory's first byte holds flags that we never set.
+                bytes.readByte();
+                in.prepare(bytes, null, false);
+                for (Object constant : constants) {
+                    in.preserveRefId();
+                    in.reference(constant);
+                }
+                Object read = in.readRootRef();
+                Object value = flat ? FlatGraph.join((Object[]) read, constants, keys) : read;
                 keys.repair();
                 return value;
+            } catch (InsecureException e) {
+                throw String.valueOf(e.getMessage()).contains("maxGraphMemoryBytes")
+                        ? UnstorableValue.tooManyValues()
+                        : e;
+            } catch (Exception | Error e) {
+                // Forged bytes can fail Fory's assertions, overflow the stack, or give a class's readObject any length.
+                throw new IllegalStateException(e);
             } finally {
+                in.reset();
                 keys.forget();
             }
         }

@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"rawtypes", "unchecked"}) // Fory's hooks take raw containers.
 public final class KeysInCycles {
     private final List<Runnable> repairs = new ArrayList<>();
+    private final MeteredReferences meter;
+
+    KeysInCycles(MeteredReferences meter) {
+        this.meter = meter;
+    }
 
     void install(ClassResolver resolver) {
         for (Class type : List.of(HashSet.class, LinkedHashSet.class, TreeSet.class)) {
@@ -36,6 +41,22 @@ public final class KeysInCycles {
         for (Class type : List.of(HashMap.class, LinkedHashMap.class, TreeMap.class)) {
             resolver.addSerializer(type, new Maps(resolver, type, this));
         }
+    }
+
+    /** Gives an empty container its elements, or its keys and values in turn, once the beans among them are whole. */
+    void fillAtEnd(Object container, Object[] parts) {
+        repairs.add(() -> {
+            for (int i = 0; i < parts.length; i++) {
+                if (!(container instanceof List)) {
+                    meter.charge(parts[i]);
+                }
+                if (container instanceof Map map) {
+                    map.put(parts[i], parts[++i]);
+                } else {
+                    ((Collection) container).add(parts[i]);
+                }
+            }
+        });
     }
 
     /** Is called once the whole value has been read. */
@@ -100,15 +121,21 @@ public final class KeysInCycles {
 
     /** Fills a container now, since a constructor may be about to copy it, and again at the end if it has lost keys. */
     private void fill(Runnable fill, Collection<?> found, List<?> keys) {
+        boolean filled = tryTo(fill);
+        repairs.add(() -> {
+            keys.forEach(meter::charge);
+            if (!filled || !found.containsAll(keys)) {
+                fill.run();
+            }
+        });
+    }
+
+    private static boolean tryTo(Runnable fill) {
         try {
             fill.run();
-            repairs.add(() -> {
-                if (!found.containsAll(keys)) {
-                    fill.run();
-                }
-            });
+            return true;
         } catch (RuntimeException unfinishedKey) {
-            repairs.add(fill);
+            return false;
         }
     }
 
@@ -131,7 +158,10 @@ public final class KeysInCycles {
         @Override
         public Collection newCollection(ReadContext in, boolean elementsAdvance) {
             Collection set = usual.newCollection(in, elementsAdvance);
-            setNumElements(usual.getAndClearNumElements());
+            int size = usual.getAndClearNumElements();
+            // The hash table has a node for each element.
+            in.reserveGraphMemory(2L * ForyPool.BYTES_PER_VALUE * size);
+            setNumElements(size);
             return new Elements(set);
         }
 
@@ -166,7 +196,9 @@ public final class KeysInCycles {
         @Override
         public Map newMap(ReadContext in, boolean entriesAdvance) {
             Map map = usual.newMap(in, entriesAdvance);
-            setNumElements(usual.getAndClearNumElements());
+            int size = usual.getAndClearNumElements();
+            in.reserveGraphMemory((long) ForyPool.BYTES_PER_VALUE * size);
+            setNumElements(size);
             return new Entries(map);
         }
 

@@ -7,10 +7,14 @@ import cn.hutool.json.JSONUtil;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.internal.codec.EnvelopeWriter;
 import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.HeapLimit;
 import io.github.cacheclient.internal.codec.Kind;
+import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.LazyState;
+import io.github.cacheclient.internal.codec.ReachedClasses;
 import io.github.cacheclient.internal.codec.UnstorableValue;
 import io.github.cacheclient.internal.codec.json.JacksonCodec;
+import io.github.cacheclient.internal.codec.json.JsonBinding;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -20,17 +24,27 @@ import org.jspecify.annotations.Nullable;
 /** Makes the calls that a hand-written cache class makes, so that either reads what the other wrote. */
 final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
     private final Type type;
-    private final CacheCodec.Binding<V> jackson;
+    private final JsonBinding<V> jackson;
+
+    /** The most fields of any class that Hutool may build for the type. */
+    private final int maxFields;
 
     HutoolBinding(Type type) {
         this.type = type;
         this.jackson = new JacksonCodec().bind(type);
+        this.maxFields = ReachedClasses.of(type, known -> false).stream()
+                .filter(reached -> Kind.of(reached) == Kind.BEAN)
+                .mapToInt(bean -> Layout.of(bean).all().size())
+                .max()
+                .orElse(0);
     }
 
     @Override
     public byte[] encode(V given) {
-        Object value = GraphCheck.check(given, GraphCheck.MAX_BYTES);
+        GraphCheck.checkUnmarked(given, jackson.constants());
+        Object value = LazyState.loaded(given);
         byte[] json = write(value);
+        HeapLimit.checkText(json, maxFields);
         HutoolCheck.requireKept(value, read(json));
         return json;
     }
@@ -43,6 +57,7 @@ final class HutoolBinding<V> implements CacheCodec.Binding<V>, EnvelopeWriter {
     @Override
     public V decode(byte[] content, int offset, int length) {
         byte[] json = Arrays.copyOfRange(content, offset, offset + length);
+        HeapLimit.checkText(json, maxFields);
         V value = writtenByDefaultCodec(json);
         return value != null ? value : read(json);
     }

@@ -1,7 +1,7 @@
 package io.github.cacheclient.internal.codec.hutool;
 
+import cn.hutool.json.JSON;
 import cn.hutool.json.JSONUtil;
-import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Containers;
 import io.github.cacheclient.internal.codec.Creator;
 import io.github.cacheclient.internal.codec.Kind;
@@ -40,6 +40,15 @@ final class HutoolCheck {
         boolean container = kind == Kind.COLLECTION || kind == Kind.MAP;
         if (container ? !Containers.sameSort(value, back) : value.getClass() != back.getClass()) {
             throw UnstorableValue.otherClass(value, back);
+        }
+        if (container
+                && !(value instanceof JSON)
+                && Containers.isCustom(value)
+                && !Layout.of(value.getClass()).stored().isEmpty()) {
+            if (value.getClass() != back.getClass()) {
+                throw UnstorableValue.customContainer(value);
+            }
+            fields(value, back);
         }
         switch (kind) {
             case BEAN -> fields(value, back);
@@ -91,9 +100,7 @@ final class HutoolCheck {
 
     /** Hutool skips without a word any field whose accessors it does not recognise. */
     private static void fields(Object bean, Object back) {
-        if (Constants.include(bean)) {
-            throw UnstorableValue.secondInstanceOf(bean);
-        }
+
         for (Slot slot : Layout.of(bean.getClass()).stored()) {
             Object unset = Creator.zero(slot.field());
             try {

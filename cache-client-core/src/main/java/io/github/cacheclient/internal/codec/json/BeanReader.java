@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.deser.impl.TypeWrappedDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import io.github.cacheclient.internal.codec.Constants;
 import io.github.cacheclient.internal.codec.Creator;
-import io.github.cacheclient.internal.codec.GraphCheck;
+import io.github.cacheclient.internal.codec.HeapLimit;
 import io.github.cacheclient.internal.codec.Kind;
 import io.github.cacheclient.internal.codec.Layout;
 import io.github.cacheclient.internal.codec.UnstorableValue;
@@ -21,12 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads members into fields. Members in the order that we write them are matched as bytes, with no look-up. */
 final class BeanReader extends JsonDeserializer<Object> {
-    /**
-     * How many fields one entry may leave out. They take heap and no text, so without a limit a list of {@code {}} could
-     * claim a hundred times its size.
-     */
-    private static final long MAX_MISSING_FIELDS = GraphCheck.MAX_BYTES;
-
     private final JavaType type;
     private final boolean bean;
     private final FieldReader[] fields;
@@ -73,7 +67,7 @@ final class BeanReader extends JsonDeserializer<Object> {
             int position = expected ? next : positions.getOrDefault(in.currentName(), -1);
             in.nextToken();
             if (position < 0 && FieldMapper.CONSTANT.equals(in.currentName())) {
-                constant = Constants.of(type.getRawClass()).named(in.getText());
+                constant = constantNamed(in.getText());
                 in.skipChildren();
             } else if (position < 0) {
                 unknown = true;
@@ -89,16 +83,22 @@ final class BeanReader extends JsonDeserializer<Object> {
             throw new UnstorableValue(
                     "is not an object with a field of " + type.getRawClass().getName());
         }
-        if (missing > 0) {
+        if (missing > 0 && constant == null) {
             countMissing(missing, context);
         }
         return constant != null ? constant : Creator.of(type.getRawClass()).create(values);
     }
 
+    /** The name lacks its class if that is the constant's own. */
+    private Object constantNamed(String name) {
+        Class<?> raw = type.getRawClass();
+        return raw.cast(Constants.of(raw).named(name.contains(".") ? name : raw.getName() + "." + name));
+    }
+
     private static void countMissing(int fields, DeserializationContext context) {
         long total = fields + (context.getAttribute(BeanReader.class) instanceof Long earlier ? earlier : 0);
-        if (total > MAX_MISSING_FIELDS) {
-            throw UnstorableValue.tooLarge();
+        if (total > HeapLimit.MAX_MISSING_FIELDS) {
+            throw UnstorableValue.tooManyValues();
         }
         context.setAttribute(BeanReader.class, total);
     }

@@ -57,7 +57,9 @@ final class BeanWriter extends JsonSerializer<Object> {
     private void writeFields(Object bean, JsonGenerator out, SerializerProvider provider) throws IOException {
         String constant = constants == null ? null : constants.nameOf(bean);
         if (constant != null) {
-            out.writeStringField(FieldMapper.CONSTANT, constant);
+            String home = type.getRawClass().getName() + ".";
+            out.writeStringField(
+                    FieldMapper.CONSTANT, constant.startsWith(home) ? constant.substring(home.length()) : constant);
             return;
         }
         for (FieldWriter field : fields(provider)) {

@@ -5,27 +5,14 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
 import io.github.cacheclient.internal.codec.UnstorableValue;
-import org.springframework.util.ClassUtils;
 
-/**
- * Resolves the class names that {@code @JsonTypeInfo} puts in JSON. Jackson's own factory runs the static initialiser
- * of a class before anyone has checked that it is a subtype, and builds any class that is named as a type argument.
- */
+/** Refuses a type id with type arguments, since Jackson would build any class that is named as one. */
 final class StoredTypeNames extends TypeFactory {
     private static final long serialVersionUID = 1L;
 
     /** The shared factory's cache would keep the classes of a discarded class loader. */
     StoredTypeNames() {
         super((LookupCache<Object, JavaType>) new LRUMap<Object, JavaType>(16, 200));
-    }
-
-    @Override
-    public Class<?> findClass(String name) throws ClassNotFoundException {
-        try {
-            return Class.forName(name, false, ClassUtils.getDefaultClassLoader());
-        } catch (ClassNotFoundException notTheThreads) {
-            return Class.forName(name, false, getClass().getClassLoader());
-        }
     }
 
     @Override

@@ -1,7 +1,5 @@
-package io.github.cacheclient.internal.codec.binary;
+package io.github.cacheclient.internal.codec;
 
-import io.github.cacheclient.internal.codec.Kind;
-import io.github.cacheclient.internal.codec.Layout;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
@@ -15,17 +13,17 @@ import org.springframework.util.ReflectionUtils;
  * Stores a protobuf message as its own bytes. Its fields include a memoized hash that differs between JVMs, and its
  * Java serialization loads a class by a stored name. Protobuf is known by name, not depended on.
  */
-final class Protobuf {
+public final class Protobuf {
     private final Method toByteArray;
     private final Method parseFrom;
 
-    Protobuf(Class<?> message) {
+    public Protobuf(Class<?> message) {
         this.toByteArray = ClassUtils.getMethod(message, "toByteArray", new Class<?>[0]);
         this.parseFrom = ClassUtils.getMethod(message, "parseFrom", byte[].class);
     }
 
     /** Returns a message class, and the messages and enums that its getters reach. */
-    static Set<Class<?>> typesIn(Class<?> message) {
+    public static Set<Class<?>> typesIn(Class<?> message) {
         Set<Class<?>> found = new HashSet<>();
         gather(message, found);
         return found;
@@ -40,11 +38,11 @@ final class Protobuf {
         }
     }
 
-    byte[] write(Object message) {
+    public byte[] write(Object message) {
         return (byte[]) Objects.requireNonNull(ReflectionUtils.invokeMethod(toByteArray, message));
     }
 
-    Object read(byte[] bytes) {
+    public Object read(byte[] bytes) {
         return Objects.requireNonNull(ReflectionUtils.invokeMethod(parseFrom, null, (Object) bytes));
     }
 }
