@@ -32,10 +32,10 @@ final class Options {
     @Option(names = "--rounds", description = "Default: 3 or 5 for a timing.")
     private @Nullable Integer rounds;
 
-    @Option(names = "--seconds", description = "The length of a turn. Default: 0.6 for most scenarios.")
+    @Option(names = "--seconds", description = "The length of a turn. Default: 0.5 for most scenarios.")
     private @Nullable Double seconds;
 
-    @Option(names = "--warm-up", description = "The most seconds to wait for the JIT. Default: 3 to 30.")
+    @Option(names = "--warm-up", description = "The most seconds to wait for the JIT. Default: 2 for most scenarios.")
     private @Nullable Double warmUp;
 
     @Option(names = "--peak", description = "The calls/s of which p99 runs at half, in place of running hits-64.")

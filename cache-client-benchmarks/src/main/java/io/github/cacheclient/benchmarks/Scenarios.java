@@ -192,7 +192,7 @@ final class Scenarios {
     private void loopback() {
         begin("loopback", Topology.STANDALONE, Pace.USUAL);
         // First, because one caller leaves the JIT a core of its own.
-        add("hits-1", "Redis hits, 1 thread", new Throughput(HITS, 1), US, HAND, SPRING, JETCACHE, REDISSON);
+        add("hits-1", "Redis hits, 1 thread", new Throughput(HITS, 1), US, SPRING, JETCACHE, REDISSON);
         pace = Pace.THOROUGH;
         add(PEAK, "Redis hits, 64 threads", HITS_64, US, HAND, SPRING, JETCACHE, REDISSON);
         add("misses", "Misses, 64 threads", MISSES_64, US, HAND, SPRING.as(Role.ASIDE), JETCACHE, REDISSON);
@@ -211,11 +211,10 @@ final class Scenarios {
         begin("apis", Topology.STANDALONE, Pace.USUAL);
         add(
                 "strategies",
-                "Hits by each strategy and through a region, 64 threads",
+                "Hits by the other strategies, 64 threads",
                 HITS_64,
                 ours(Api.PASS_THROUGH),
                 ours(Api.LOGICAL_EXPIRE),
-                REGION,
                 JETCACHE);
         add(
                 "cacheable",
@@ -338,9 +337,7 @@ final class Scenarios {
                 new Stampede(),
                 US,
                 HAND,
-                SPRING.as(Role.ASIDE),
                 LOCKING,
-                JETCACHE.as(Role.ASIDE),
                 REDISSON);
         add("stale-evict", "Stale reads after an eviction", new StaleReads(false), EVERYONE);
         add("stale-del", "Stale reads after a bare DEL", new StaleReads(true), EVERYONE);

@@ -20,7 +20,14 @@ import org.springframework.util.StringUtils;
 
 /** The harness's end of a subject's JVM. One that dies or hangs fails its turn, and is not used again. */
 final class SubjectJvm implements AutoCloseable {
-    private static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
+    /** Two cores get one optimising compiler thread by default, which a saturating load leaves too little time. */
+    private static final List<String> JVM_OPTIONS = List.of(
+            "-XX:CICompilerCount=3",
+            "-XX:-UseDynamicNumberOfCompilerThreads",
+            "-Xms1g",
+            "-Xmx1g",
+            "-XX:+UseG1GC",
+            "-XX:+AlwaysPreTouch");
 
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 

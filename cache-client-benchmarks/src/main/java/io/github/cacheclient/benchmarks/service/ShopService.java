@@ -62,11 +62,11 @@ public final class ShopService implements AutoCloseable {
     }
 
     /** Has {@code count} visitors, spread over the instances, use the service from this thread. */
-    public Visitors.Tally visit(int count, Duration length) throws IOException {
+    public Visitors.Tally visit(int count, int writePercent, Duration length) throws IOException {
         List<Integer> ports = instances.stream()
                 .map(instance -> instance.tomcat().getConnector().getLocalPort())
                 .toList();
-        return new Visitors(commits).run(ports, count, length);
+        return new Visitors(commits, writePercent).run(ports, count, length);
     }
 
     @Override

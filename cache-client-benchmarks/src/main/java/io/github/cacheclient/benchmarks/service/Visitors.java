@@ -20,7 +20,7 @@ import org.springframework.util.Assert;
 
 /**
  * The load generator: keep-alive connections on one thread, each of which asks again as soon as it is answered. A read
- * asks for 5 shops and a page of the first one's category. One request in 100 is a write. Shops are drawn by Zipf's law.
+ * asks for 5 shops and a page of the first one's category.  Shops are drawn by Zipf's law.
  */
 public final class Visitors {
     private static final int SHOPS_PER_READ = 5;
@@ -34,10 +34,12 @@ public final class Visitors {
     private final DiscreteSampler ranks = RejectionInversionZipfSampler.of(random::nextLong, Catalogue.SHOPS, 1);
     private final Histogram latencies = new Histogram(3);
     private final Commits commits;
+    private final int writePercent;
     private long reads;
     private long staleReads;
 
-    Visitors(Commits commits) {
+    Visitors(Commits commits, int writePercent) {
+        this.writePercent = writePercent;
         this.commits = commits;
     }
 
@@ -84,7 +86,7 @@ public final class Visitors {
         }
 
         void ask() throws IOException {
-            writing = random.nextInt(100) == 0;
+            writing = random.nextInt(100) < writePercent;
             ids.clear();
             StringBuilder text = new StringBuilder(128).append(writing ? "POST /shops?id=" : "GET /shops?ids=");
             while (ids.size() < (writing ? 1 : SHOPS_PER_READ)) {

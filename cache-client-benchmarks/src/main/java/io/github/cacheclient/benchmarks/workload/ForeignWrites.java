@@ -3,7 +3,6 @@ package io.github.cacheclient.benchmarks.workload;
 import io.github.cacheclient.benchmarks.value.Shape;
 import java.util.List;
 import java.util.Map;
-import org.springframework.util.Assert;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 
@@ -22,7 +21,7 @@ public record ForeignWrites() implements Workload {
         String value = "x".repeat(430);
         try (Jedis redis = turn.deployment().connect();
                 Pipeline pipeline = redis.pipelined()) {
-            Assert.state(redis.info("clients").matches("(?s).*tracking_clients:[1-9].*"), "Nobody is tracking");
+            Rows.await(() -> redis.info("clients").matches("(?s).*tracking_clients:[1-9].*"), "Nobody is tracking");
             long writes = 0;
             Usage before = Usage.now(turn.deployment()).withoutThisThread();
             long start = System.nanoTime();

@@ -34,6 +34,7 @@ public final class SubjectMain {
     private final Instances instances;
     private final ObjectOutputStream replies;
     private final ObjectInputStream orders;
+    private boolean usedLocalTier;
 
     private SubjectMain(Library library, Socket harness) throws IOException {
         this.library = library;
@@ -57,6 +58,7 @@ public final class SubjectMain {
     private void serve() throws Exception {
         while (true) {
             if (orders.readObject() instanceof Turn.Order order) {
+                usedLocalTier |= order.api().isLocal();
                 Reply reply = take(order);
                 awaitIdle();
                 send(reply);
@@ -65,7 +67,9 @@ public final class SubjectMain {
                     resource.close();
                 }
                 kept.clear();
-                instances.keep(1);
+                // A local tier would go on listening to the next scenario's writes.
+                instances.keep(usedLocalTier ? 0 : 1);
+                usedLocalTier = false;
                 send(new Reply.Done(Map.of()));
             }
         }
@@ -73,7 +77,6 @@ public final class SubjectMain {
 
     private Reply take(Turn.Order order) {
         try {
-            instances.subject(order.deployment(), 0);
             Turn turn = new OrderedTurn(order);
             return order.warmUp().isZero() ? new Reply.Done(order.workload().run(turn)) : warmUp(turn);
         } catch (Exception | LinkageError e) {
@@ -84,7 +87,10 @@ public final class SubjectMain {
 
     private static Reply warmUp(Turn turn) throws Exception {
         CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
-        long end = System.nanoTime() + turn.order().warmUp().toNanos();
+        // The first turn starts the subject and fills Redis, which is no part of its time to warm up.
+        turn.order().workload().run(turn);
+        long end =
+                System.nanoTime() + turn.order().warmUp().minus(turn.length()).toNanos();
         int quietTurns = 0;
         while (quietTurns < 2 && System.nanoTime() < end) {
             long start = System.nanoTime();

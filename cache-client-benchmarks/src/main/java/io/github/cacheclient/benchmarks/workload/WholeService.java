@@ -13,9 +13,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.springframework.util.Assert;
 
-/** The shop service under 12 visitors, which leave the cores part idle, and then under 96, which fill them. */
+/** The shop service under 3 visitors, which leave the cores part idle, and then under 96, which fill them. */
 public record WholeService() implements Workload {
-    private static final int FEW = 12;
+    private static final int FEW = 3;
+    private static final int WRITE_PERCENT = 1;
     private static final int MANY = 96;
     private static final int BATCH = 100;
 
@@ -24,15 +25,18 @@ public record WholeService() implements Workload {
         ShopService service = turn.forScenario(ShopService.class, () -> start(turn));
         Deployment redis = turn.deployment();
         boolean warmingUp = !turn.order().warmUp().isZero();
-        // The JIT gets a core only under the light load, so a warm-up has more of that.
-        Visitors.Tally light = service.visit(
-                FEW, warmingUp ? turn.length().multipliedBy(2) : turn.length().dividedBy(2));
+        if (warmingUp) {
+            // This leaves the JIT a core, and makes the code of writes and misses hot long before 1% of writes would.
+            service.visit(24, 15, turn.length().multipliedBy(3));
+        }
+        Visitors.Tally light = service.visit(FEW, WRITE_PERCENT, turn.length().dividedBy(4));
+
         long statements = service.statements();
         double commands = redis.commands();
         double keysRead = redis.keysRead();
         Usage before = Usage.now(redis).withoutThisThread();
         long start = System.nanoTime();
-        Visitors.Tally full = service.visit(MANY, turn.length().multipliedBy(warmingUp ? 1 : 2));
+        Visitors.Tally full = service.visit(MANY, WRITE_PERCENT, turn.length().multipliedBy(warmingUp ? 1 : 2));
         long nanos = System.nanoTime() - start;
         long requests = full.latencies().getTotalCount();
         Map<Metric, Double> figures = Usage.now(redis).withoutThisThread().perCall(before, requests);
