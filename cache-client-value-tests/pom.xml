@@ -164,7 +164,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm.options}</argLine>
         </configuration>
       </plugin>
     </plugins>
