@@ -236,6 +236,7 @@ public final class LocalTier {
             return type == wanted
                     && expiresAt - now > 0
                     && tracking.proven(now)
+                    && Copies.isCurrent(copies)
                     && ((tags.isEmpty() && wantedTags.isEmpty()) || tagsHold(wantedTags, now));
         }
 
