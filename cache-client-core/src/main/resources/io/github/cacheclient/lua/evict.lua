@@ -5,9 +5,13 @@
 -- longest of those, which tells how long ago that was. The flag is 1 if the only holder found its own marker ARGV[3] in
 -- the key and nobody has touched the key since, and otherwise 0.
 -- GETRANGE and STRLEN fail on a key of another type, which is somebody's data.
-local head = redis.call('GETRANGE', KEYS[2], 0, 127)
+-- The offsets are text, because Redis would spend a good part of the script's time on formatting numbers.
+local intended = redis.call('GETRANGE', KEYS[2], '0', '7') == '!intent:'
+if not intended and not ARGV[2] and KEYS[1] == KEYS[2] then
+  return redis.call('DEL', KEYS[1])
+end
 local holders, longest = '', 0
-if string.sub(head, 1, 8) == '!intent:' then
+if intended then
   local intent = redis.call('GET', KEYS[2])
   local written = 0
   for ms in string.gmatch(intent, '=(%d+)') do
@@ -23,6 +27,7 @@ if string.sub(head, 1, 8) == '!intent:' then
 end
 local flag = '0'
 if ARGV[2] then
+  local head = redis.call('GETRANGE', KEYS[2], '0', '127')
   local own = ',' .. ARGV[1] .. '=' .. ARGV[2]
   if head ~= '' and (head == ARGV[3] or head == '!intent:1' .. own) then
     flag = '1'
