@@ -65,7 +65,7 @@ final class Lookup<ID, V> implements Supplier<KeyState> {
         this.claimed = claimed;
         this.writeBack = step.writeBacks.of(key.key);
         // What a write-back supplies has no TTL in Redis yet, so the local tier could not tell when it expires.
-        this.fill = counted && writeBack == null
+        this.fill = read.purpose.servesCaller() && writeBack == null
                 ? LocalFill.reserve(step.redis, step.localTiers, read, key.key, tags)
                 : null;
         this.content = round.await(step.redis.send(

@@ -37,7 +37,7 @@ final class YieldBeforePark {
 
     void tick(long now, boolean near) {
         this.near = near;
-        crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE;
+        crowded = waits.sumThenReset() * 1e9 / Math.max(1, now - lastTick) > CROWDED_RATE && near;
         lastTick = now;
     }
 
