@@ -26,7 +26,7 @@ final class Wire {
     private static final long HOLD_NANOS = 250_000;
 
     /** The same for a distant server, once it owes {@link #MANY_REQUESTS} replies. */
-    static final long DISTANT_HOLD_NANOS = 50_000;
+    static final long DISTANT_HOLD_NANOS = 100_000;
 
     private static final int MANY_REQUESTS = 32;
 
