@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.RegionSettings.Bloom;
@@ -148,5 +149,19 @@ class BadInputTest extends OnRedis {
                 .isThrownBy(() -> shops.get(1L, OnRedis::never))
                 .withMessageContaining("closed");
         assertThatIllegalStateException().isThrownBy(() -> shops.evict(1L)).withMessageContaining("closed");
+    }
+
+    @Test
+    void aPrefixThatOnlyResemblesARegionsIsPointedOutOnce() {
+        CacheClient client = client();
+        List<String> logs = logs();
+
+        Stream.of("other:", SHOP, SHOP + "detail:", "shop").forEach(prefix -> client.region(prefix, Shop.class));
+
+        assertThat(logs)
+                .filteredOn(line -> line.contains("top-level settings"))
+                .singleElement()
+                .asString()
+                .contains("'cache:shop:detail:'", "region shop");
     }
 }

@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -139,5 +140,32 @@ class IdsTest extends OnRedis {
         rebuild.result();
 
         assertThat(region.get(new AtomicLong(1), id -> db.load(id.get()))).isEqualTo(new Shop(1, "old"));
+    }
+
+    @Test
+    void idsThatPrintAlikeHaveKeysOfTheirOwn() {
+        CacheRegion<Object, Integer> region = client().region(SHOP, Integer.class);
+        List<Object> ids = List.of(
+                new Search(null, 1),
+                new Search("null", 1),
+                new Search("a, filter=b", "c"),
+                new Search("a", "b, filter=c"),
+                List.of("a", "b"),
+                List.of("a, b"),
+                List.of(),
+                List.of(""),
+                List.of(List.of("a]"), List.of("b")),
+                List.of(List.of("a]]", "[b")),
+                new TreeMap<>(Map.of("a=b", "c")),
+                new TreeMap<>(Map.of("a", "b=c")));
+
+        for (int pass = 0; pass < 2; pass++) {
+            assertThat(ids)
+                    .allSatisfy(id -> assertThat(region.get(id, ids::indexOf)).isEqualTo(ids.indexOf(id)));
+        }
+        assertThat(region.getAll(ids, OnRedis::never).values())
+                .doesNotHaveDuplicates()
+                .hasSameSizeAs(ids);
+        assertThat(keys(SHOP + "*")).contains(SHOP + "Search[city=null, filter=1]", SHOP + "[a, b]", SHOP + "{a=b=c}");
     }
 }

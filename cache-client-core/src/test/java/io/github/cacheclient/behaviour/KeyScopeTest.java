@@ -201,4 +201,12 @@ class KeyScopeTest extends OnRedis {
 
         until(() -> Objects.equals(stored(SHOP + "@a:1"), carried ? json(1, "a") : null));
     }
+
+    @Test
+    void aLongerPrefixUnderASharedRegionIsRefusedSinceWholeKeysWouldMissIt() {
+        DefaultCacheClient client = scoped(DEFAULTS.withScoped(false));
+
+        assertThatThrownBy(() -> client.region(SHOP + "detail:", Shop.class))
+                .hasMessageContainingAll("lies under region shop", "a region of its own");
+    }
 }

@@ -224,4 +224,19 @@ class LocalTierTest extends OnRedis {
         assertThat(state(client).localProblem()).contains("Lettuce");
         assertThat(logs).singleElement().asString().contains("local tier", "Lettuce");
     }
+
+    /** The bridge makes a new view whenever a cache's prefix changes, as it does when tenants take turns. */
+    @Test
+    void aViewThatIsMadeForEachCallIsServedLocally() {
+        DefaultCacheClient client = client(LOCAL);
+
+        Shop local = fromLocalTier(
+                client,
+                () -> client.extension()
+                        .<Shop>region("shop", SHOP, Shop.class)
+                        .markedOnly()
+                        .get(1L, id -> db.load(1L)));
+
+        assertThat(local.getName()).isEqualTo("old");
+    }
 }

@@ -11,6 +11,7 @@ import io.github.cacheclient.internal.read.Loader;
 import io.github.cacheclient.internal.read.Purpose;
 import io.github.cacheclient.internal.read.WarmUp;
 import io.github.cacheclient.internal.region.Arguments;
+import io.github.cacheclient.internal.region.IdText;
 import io.github.cacheclient.internal.region.Keyspace;
 import java.time.Duration;
 import java.util.Collection;
@@ -107,7 +108,7 @@ class DefaultCacheRegion<ID, V> implements CacheRegion<ID, V> {
         requireNoTransaction("rebuildFilter", "its snapshot may lack the newest ids");
         return client.config.template() != null
                 && filter.rebuild(
-                        () -> Arguments.present("allIds.get()", allIds.get()).map(Arguments::idText));
+                        () -> Arguments.present("allIds.get()", allIds.get()).map(IdText::of));
     }
 
     private static void requireNoTransaction(String method, String why) {

@@ -69,6 +69,11 @@ public final class StoredFormat<V> {
         return markedOnly || entries.interop ? this : new StoredFormat<>(entries, form, generation, true);
     }
 
+    /** Whether a value that {@code other} has read is one that this would have read from the same content. */
+    public boolean readsLike(@Nullable StoredFormat<?> other) {
+        return other != null && entries == other.entries && markedOnly == other.markedOnly;
+    }
+
     /** Whether this is the format of exactly that declared type. */
     public boolean isFor(Type declared) {
         return entries.type == declared;

@@ -233,7 +233,7 @@ public final class LocalTier {
         }
 
         private boolean serves(StoredFormat<?> wanted, List<Tag> wantedTags, long now) {
-            return type == wanted
+            return wanted.readsLike(type)
                     && expiresAt - now > 0
                     && tracking.proven(now)
                     && Copies.isCurrent(copies)

@@ -135,7 +135,7 @@ public final class Keyspace {
     }
 
     public Key key(String scope, @Nullable Object id) {
-        return Arguments.key(keys, head.concat(scope).concat(tail).concat(Arguments.idText(id)));
+        return Arguments.key(keys, head.concat(scope).concat(tail).concat(IdText.of(id)));
     }
 
     /** Returns the start of a scope's keys. With an empty {@code scope}, the keys of all scopes start with it. */

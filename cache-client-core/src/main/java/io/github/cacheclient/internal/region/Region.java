@@ -12,6 +12,7 @@ import io.github.cacheclient.internal.redis.Key;
 import io.github.cacheclient.internal.redis.node.Redis;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +105,13 @@ public final class Region implements RegionReport {
     @SuppressWarnings("EnumOrdinal")
     private LongAdder counter(Count count) {
         return counts[count.ordinal()];
+    }
+
+    @Override
+    public String toString() {
+        return Stream.of(Count.values())
+                .map(count -> count + "=" + count(count))
+                .collect(Collectors.joining(", ", "Region " + name + " [", "]"));
     }
 
     @Override

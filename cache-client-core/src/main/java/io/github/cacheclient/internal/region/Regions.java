@@ -17,14 +17,19 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One client's regions, and the prefixes that it has been called with. */
 public final class Regions {
+    private static final Logger log = LoggerFactory.getLogger(Regions.class);
+
     /** Further prefixes work, but the sizes of their values and the failures of their rebuilds are not remembered. */
     private static final int MAX_KEYSPACES = 10_000;
 
@@ -39,6 +44,7 @@ public final class Regions {
     private final List<Keyspace> configured = new ArrayList<>();
     private final List<Region> all = new CopyOnWriteArrayList<>();
     private final List<Consumer<RegionReport>> listeners = new ArrayList<>();
+    private final Set<Region> pointedOut = ConcurrentHashMap.newKeySet();
     private final Map<String, Region> byName = new ConcurrentHashMap<>();
     private final Map<String, Keyspace> byPrefix = new ConcurrentHashMap<>();
     private final Map<List<String>, Keyspace> byNameAndPrefix = new ConcurrentHashMap<>();
@@ -79,7 +85,29 @@ public final class Regions {
 
     public Keyspace of(String keyPrefix) {
         Keyspace known = byPrefix.get(Arguments.present("keyPrefix", keyPrefix));
-        return known != null ? known : remembered(byPrefix, keyPrefix, keyspace(keyPrefix, unnamed));
+        return known != null ? known : remembered(byPrefix, keyPrefix, unnamed(keyPrefix));
+    }
+
+    /** A prefix has a region's settings only if it is that region's, so one that merely resembles it is pointed out. */
+    private Keyspace unnamed(String keyPrefix) {
+        Keyspace made = keyspace(keyPrefix, unnamed);
+        Keyspace enclosing = innermost(configured, keyPrefix);
+        if (enclosing != null && enclosing.isScoped() != made.isScoped()) {
+            // A call with a whole key would go by the region, and so to another key than this call.
+            throw new IllegalStateException("The prefix " + keys.of(keyPrefix) + " lies under region "
+                    + enclosing.region.name() + ", whose scoped setting differs from the top level's, so there is no"
+                    + " telling whether tenants share it: name the prefix as a region of its own");
+        }
+        Region resembled = enclosing != null ? enclosing.region : byName.get(keyPrefix);
+        if (resembled != null && resembled.keyPrefix() != null && pointedOut.add(resembled)) {
+            log.warn(
+                    "The prefix {} has the top-level settings, not those of region {}, because it is not exactly that"
+                            + " region's key-prefix {}. This is logged once for each region.",
+                    keys.of(keyPrefix),
+                    resembled.name(),
+                    keys.of(String.valueOf(resembled.keyPrefix())));
+        }
+        return made;
     }
 
     /** Does what {@link ClientExtension#region} describes. */
@@ -99,7 +127,8 @@ public final class Regions {
                 || (region.settings().bloom() != null && !keyPrefix.equals(own))) {
             throw new IllegalStateException("The keys of cache '" + region.name() + "' start with " + keys.of(keyPrefix)
                     + ", but the local tier or filter of its region is for " + keys.of(own)
-                    + ": set the region's key-prefix to match, or turn that part off");
+                    + ": set the region's key-prefix to match, or turn that part off. If the keys start with a"
+                    + " tenant, give the region any key-prefix of its own for its local tier");
         }
         return remembered(byNameAndPrefix, both, keyspace(keyPrefix, region));
     }
