@@ -81,7 +81,7 @@ public final class Creator {
         return instance;
     }
 
-    /** Whether {@link #create} is known to give an instance its fields back as they are. A constructor may alter them, or fail. */
+    /** Whether {@link #create} is known to give an instance its fields back as they are. A constructor may alter them or fail, and a factory may choose a subclass. */
     public boolean rebuilds(Object instance) {
         if (arguments.length == 0 && hasCreated) {
             return true;
@@ -98,6 +98,9 @@ public final class Creator {
             }
         }
         Object rebuilt = create(values);
+        if (rebuilt.getClass() != instance.getClass()) {
+            return false;
+        }
         if (arguments.length == 0) {
             hasCreated = true;
         }

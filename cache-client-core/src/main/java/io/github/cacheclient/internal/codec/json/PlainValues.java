@@ -85,7 +85,7 @@ final class PlainValues {
         if (EXACT.contains(raw)) {
             return value -> value.getClass() == raw;
         } else if (raw == BigDecimal.class) {
-            return value -> value.getClass() == raw && ((BigDecimal) value).precision() < MAX_LENGTH;
+            return value -> value.getClass() == raw && isShort((BigDecimal) value);
         } else if (raw == List.class) {
             Predicate<Object> element = testFor(type.getContentType());
             return value -> value instanceof List<?> list && Kind.isJdk(list.getClass()) && all(list, element);
@@ -146,6 +146,10 @@ final class PlainValues {
             }
         }
         return true;
+    }
+
+    private static boolean isShort(BigDecimal number) {
+        return number.precision() < MAX_LENGTH && Math.abs((long) number.scale()) < MAX_LENGTH;
     }
 
     private static boolean isKey(JavaType type) {
