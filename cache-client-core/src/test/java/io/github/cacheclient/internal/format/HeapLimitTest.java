@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
@@ -254,9 +255,44 @@ class HeapLimitTest {
                     StoredFormat<Object> format = TYPES.of(Object.class);
                     assertThat(readOrMiss(format, keyedBy(3, doubling.getValue())))
                             .isNotNull();
-                    assertThatThrownBy(() -> format.read(keyedBy(60, doubling.getValue()), false))
+                    // This is past the limit, and yet few enough levels for a reader that lacks it to finish and fail.
+                    assertThatThrownBy(() -> format.read(keyedBy(26, doubling.getValue()), false))
                             .hasMessageContaining("too many times");
                 }));
+    }
+
+    @Test
+    void aContainerThatGrowsAfterItsFirstReferenceIsChargedInFull() {
+        List<Object> growing = list(100, i -> i);
+        growing.add(growing);
+        growing.addAll(list(20_000, i -> i));
+        List<Object> value = new ArrayList<>(Collections.nCopies(20_000, growing));
+
+        assertThatThrownBy(() -> TYPES.of(Object.class).read(forged(value), false))
+                .hasMessageContaining("too many times");
+    }
+
+    public static class CountedList extends ArrayList<Integer> {
+        private static final long serialVersionUID = 1L;
+        static int walks;
+
+        @Override
+        public Iterator<Integer> iterator() {
+            walks++;
+            return super.iterator();
+        }
+    }
+
+    @Test
+    void aContainerThatManyRowsShareIsWalkedOnceInARead() {
+        CountedList shared = new CountedList();
+        IntStream.range(0, 100).forEach(shared::add);
+        StoredFormat<List<Object>> format = TYPES.of(generic(List.class, Pair.class));
+        byte[] content = format.in(ValueFormat.BINARY).write(list(50, i -> new Pair(i, shared)));
+
+        CountedList.walks = 0;
+        assertThat(format.read(content, false).value()).hasSize(50);
+        assertThat(CountedList.walks).isOne();
     }
 
     /** The key is given its content after the map has hashed it. */

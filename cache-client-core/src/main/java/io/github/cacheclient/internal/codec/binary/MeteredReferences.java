@@ -14,11 +14,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.fory.Fory;
+import org.apache.fory.collection.IntArray;
 import org.apache.fory.context.MapRefReader;
 import org.apache.fory.context.MetaStringReader;
 import org.apache.fory.context.ReadContext;
@@ -40,6 +42,7 @@ import org.springframework.util.ClassUtils;
 final class MeteredReferences implements RefReader {
 
     private static final long MAX_STEPS = 64L * HeapLimit.MAX_VALUES;
+    private static final int MIN_REMEMBERED_WEIGHT = 32;
 
     /** The compiler makes a record's {@code hashCode} final, which one that was written by hand seldom is. */
     private static final ClassValue<List<Slot>> HASHED_FIELDS = new ClassValue<>() {
@@ -53,6 +56,16 @@ final class MeteredReferences implements RefReader {
 
     private final MapRefReader table = new MapRefReader();
     private final List<Object> ancestors = new ArrayList<>();
+
+    /** The positions in the table of the objects that are still being read, outermost first. */
+    private final IntArray unfinished = new IntArray(8);
+
+    /** The steps of hashing each large object that can no longer grow. */
+    private IdentityHashMap<@Nullable Object, Long> weights = new IdentityHashMap<>(0);
+
+    /** Whether the object that is being weighed holds no unfinished container. */
+    private boolean settled;
+
     private @Nullable ReadContext context;
     private long steps;
 
@@ -69,20 +82,48 @@ final class MeteredReferences implements RefReader {
 
     /** Charges for hashing a value once. */
     void charge(@Nullable Object value) {
-        charge(value, 1);
+        weigh(value);
     }
 
-    private void charge(@Nullable Object value, int times) {
-        steps += times * (1L + wordsIn(value));
+    /** Many rows may share one large record, which is walked for the first of them only. */
+    private void chargeReference(@Nullable Object value, int times) {
+        Long known = weights.isEmpty() ? null : weights.get(value);
+        if (known != null) {
+            spend(times * known);
+            return;
+        }
+        settled = true;
+        long weight = weigh(value);
+        spend((times - 1) * weight);
+        if (settled && weight >= MIN_REMEMBERED_WEIGHT) {
+            weights.put(value, weight);
+        }
+    }
+
+    /** Charges for hashing a value once, and returns that charge. */
+    private long weigh(@Nullable Object value) {
+        long weight = 1L + wordsIn(value);
+        spend(weight);
+        if (value != null && isFilledInPlace(value)) {
+            settled &= !isUnfinished(value);
+        }
+        Collection<?> parts = value == null ? List.of() : hashedParts(value);
+        if (value == null || parts.isEmpty() || isAncestor(value)) {
+            return weight;
+        }
+        ancestors.add(value);
+        for (Object part : parts) {
+            weight += weigh(part);
+        }
+        ancestors.remove(ancestors.size() - 1);
+        return weight;
+    }
+
+    private void spend(long more) {
+        steps += more;
         if (steps > MAX_STEPS || ancestors.size() > GraphCheck.MAX_DEPTH) {
             throw new UnstorableValue(
                     "refers to the same containers or records too many times. Refer to them by id, or cache it in smaller pieces");
-        }
-        Collection<?> parts = value == null ? List.of() : hashedParts(value);
-        if (value != null && !parts.isEmpty() && !isAncestor(value)) {
-            ancestors.add(value);
-            parts.forEach(part -> charge(part, times));
-            ancestors.remove(ancestors.size() - 1);
         }
     }
 
@@ -96,6 +137,21 @@ final class MeteredReferences implements RefReader {
             return bits.size() / Long.SIZE;
         }
         return value instanceof ByteBuffer buffer ? buffer.remaining() : 0;
+    }
+
+    /** These can be referred to before they have their parts, which a record cannot. */
+    private static boolean isFilledInPlace(Object value) {
+        return value instanceof Collection || value instanceof Map || value instanceof Map.Entry;
+    }
+
+    private boolean isUnfinished(Object value) {
+        steps += unfinished.size;
+        for (int i = 0; i < unfinished.size; i++) {
+            if (table.getReadRef(unfinished.get(i)) == value) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Hashing a cycle overflows the stack, which is quick. */
@@ -131,7 +187,8 @@ final class MeteredReferences implements RefReader {
 
     private int metered(int flag) {
         if (flag == Fory.REF_FLAG) {
-            charge(table.getReadRef(), 1 + Objects.requireNonNull(context).getDepth());
+            chargeReference(
+                    table.getReadRef(), 1 + Objects.requireNonNull(context).getDepth());
         }
         return flag;
     }
@@ -168,6 +225,10 @@ final class MeteredReferences implements RefReader {
 
     @Override
     public void reference(Object object) {
+        int id = table.hasPreservedRefId() ? table.lastPreservedRefId() : -1;
+        if (id >= 0) {
+            unfinished.add(id);
+        }
         table.reference(object);
     }
 
@@ -183,6 +244,10 @@ final class MeteredReferences implements RefReader {
 
     @Override
     public void setReadRef(int id, Object object) {
+        // Fory calls this when it has read an object, and so everything that began inside it.
+        while (id >= 0 && unfinished.size > 0 && unfinished.get(unfinished.size - 1) >= id) {
+            unfinished.pop();
+        }
         table.setReadRef(id, object);
     }
 
@@ -190,6 +255,8 @@ final class MeteredReferences implements RefReader {
     public void reset() {
         table.reset();
         ancestors.clear();
+        unfinished.clear();
+        weights = weights.isEmpty() ? weights : new IdentityHashMap<>(0);
         steps = 0;
     }
 }
