@@ -15,6 +15,8 @@ final class Mark {
 
     private static final int HASH_BITS = 2 * (LENGTH - 2) - KnownTypes.HINT_BITS;
     private static final byte[] DIGITS = {' ', '\t', '\n', '\r'};
+    /** Each byte's value as a digit, or -1. Every read parses a mark, and a table spares it 30 branches. */
+    private static final byte[] DIGIT_VALUES = digitValues();
     /** The generation of a prefix that has none. */
     static final long NO_GENERATION = 0;
 
@@ -59,23 +61,21 @@ final class Mark {
             return NONE;
         }
         long mark = 0;
+        int all = 0;
         for (int i = start + 2; i < content.length; i++) {
-            int digit = digit(content[i]);
-            if (digit < 0) {
-                return NONE;
-            }
+            int digit = DIGIT_VALUES[content[i] & 0xFF];
+            all |= digit;
             mark = (mark << 2) | digit;
         }
-        return mark;
+        return all < 0 ? NONE : mark;
     }
 
-    private static int digit(byte character) {
-        return switch (character) {
-            case ' ' -> 0;
-            case '\t' -> 1;
-            case '\n' -> 2;
-            case '\r' -> 3;
-            default -> -1;
-        };
+    private static byte[] digitValues() {
+        byte[] values = new byte[256];
+        Arrays.fill(values, (byte) -1);
+        for (byte digit = 0; digit < DIGITS.length; digit++) {
+            values[DIGITS[digit]] = digit;
+        }
+        return values;
     }
 }
