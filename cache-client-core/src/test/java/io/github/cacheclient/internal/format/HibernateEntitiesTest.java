@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.CacheValueException;
 import io.github.cacheclient.ValueFormat;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashSet;
@@ -20,7 +21,9 @@ import javax.persistence.ElementCollection;
 import javax.persistence.Entity;
 import javax.persistence.FetchType;
 import javax.persistence.Id;
+import javax.persistence.ManyToMany;
 import javax.persistence.ManyToOne;
+import javax.persistence.MappedSuperclass;
 import javax.persistence.OneToMany;
 import javax.persistence.Temporal;
 import javax.persistence.TemporalType;
@@ -104,6 +107,38 @@ class HibernateEntitiesTest {
         }
     }
 
+    @MappedSuperclass
+    public abstract static class Named {
+        @Id
+        public String name;
+
+        public String getName() {
+            return name;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Named named && name.equals(named.getName());
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+    }
+
+    @Entity(name = "Student")
+    public static class Student extends Named {
+        @ManyToMany
+        public Set<Course> courses = new HashSet<>();
+    }
+
+    @Entity(name = "Course")
+    public static class Course extends Named {
+        @ManyToMany(mappedBy = "courses")
+        public List<Student> students = new ArrayList<>();
+    }
+
     @BeforeAll
     static void createDatabase() {
         database = new Configuration()
@@ -111,6 +146,8 @@ class HibernateEntitiesTest {
                 .addAnnotatedClass(Book.class)
                 .addAnnotatedClass(Shelf.class)
                 .addAnnotatedClass(Copy.class)
+                .addAnnotatedClass(Student.class)
+                .addAnnotatedClass(Course.class)
                 .setProperty("hibernate.connection.url", "jdbc:h2:mem:books")
                 .setProperty("hibernate.hbm2ddl.auto", "create")
                 .buildSessionFactory();
@@ -206,6 +243,60 @@ class HibernateEntitiesTest {
                 .hasSize(2)
                 .allSatisfy(each -> assertThat(each.shelf).isSameAs(back.shelf));
         assertThat(back.shelf.copies.contains(copy)).isTrue();
+    }
+
+    /** Each student shares a course with the next, so the graph is one ring, far longer than the limit on nesting. */
+    private static void enrol(int count) {
+        try (Session session = database.openSession()) {
+            session.beginTransaction();
+            List<Course> courses = new ArrayList<>();
+            for (int i = 0; i < count; i++) {
+                Course course = new Course();
+                course.name = "course " + i;
+                session.persist(course);
+                courses.add(course);
+            }
+            for (int i = 0; i < count; i++) {
+                Student student = new Student();
+                student.name = "student " + i;
+                student.courses.addAll(List.of(courses.get(i), courses.get((i + 1) % count)));
+                session.persist(student);
+            }
+            session.getTransaction().commit();
+        }
+    }
+
+    @Test
+    void aLoadedManyToManyComesBackWholeOnAnotherInstance() {
+        enrol(120);
+        List<Student> students;
+        try (Session session = database.openSession()) {
+            // The session now stands a proxy in for this course.
+            session.getReference(Course.class, "course 7");
+            students = session.createQuery("select distinct s from Student s join fetch s.courses", Student.class)
+                    .list();
+            session.createQuery("from Course c join fetch c.students", Course.class)
+                    .list();
+        }
+        Type type = generic(List.class, Student.class);
+        StoredFormat<List<Student>> reader = instance().of(type);
+
+        Stored<List<Student>> stored = reader.read(TYPES.of(type).write(students), false);
+
+        for (List<Student> hit :
+                List.of(stored.value(), reader.copier(stored).source().get())) {
+            assertThat(hit).isEqualTo(students);
+            for (int i = 0; i < hit.size(); i++) {
+                Student student = hit.get(i);
+                assertThat(student.courses.containsAll(students.get(i).courses)).isTrue();
+                assertThat(student.courses).hasSize(2).allSatisfy(course -> {
+                    assertThat(course).isExactlyInstanceOf(Course.class);
+                    assertThat(course.students)
+                            .hasSize(2)
+                            .anySatisfy(enrolled -> assertThat(enrolled).isSameAs(student));
+                });
+            }
+        }
     }
 
     @Test
