@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -54,6 +56,13 @@ class CacheableValuesTest {
     interface Payment {}
 
     record Card(String last4) implements Payment {}
+
+    static final class Theme {
+        static final Theme INSTANCE = new Theme();
+
+        final LongAdder views = new LongAdder();
+        volatile String colour;
+    }
 
     static class Service {
         private static <V> V loaded(V value) {
@@ -99,6 +108,12 @@ class CacheableValuesTest {
         @Cacheable("shared")
         public CompletableFuture<Page<Shop>> later(int id) {
             return loaded(CompletableFuture.completedFuture(new PageImpl<>(twoShops())));
+        }
+
+        @Cacheable("local")
+        public Theme theme(String colour) {
+            Theme.INSTANCE.colour = colour;
+            return loaded(Theme.INSTANCE);
         }
 
         @Cacheable(cacheNames = "shared", key = "#p0")
@@ -162,6 +177,21 @@ class CacheableValuesTest {
                 method(
                         "a type variable",
                         (service, id) -> service.anything(id, twoShops().get(0))));
+    }
+
+    @Test
+    void aSingletonIsAHitWhileItIsUsedAndAMissOnceItIsRefilled() {
+        Service service = first.getBean(Service.class);
+        service.theme("red");
+        int loads = LOADS.get();
+
+        for (int i = 0; i < 100; i++) {
+            service.theme("red").views.increment();
+        }
+        assertThat(LOADS).hasValue(loads);
+
+        assertThat(service.theme("blue").colour).isEqualTo("blue");
+        assertThat(service.theme("red").colour).isEqualTo("red");
     }
 
     private static DynamicTest method(String name, BiFunction<Service, Integer, Object> call) {

@@ -1,18 +1,26 @@
 package io.github.cacheclient.internal.codec;
 
+import io.github.cacheclient.internal.codec.GraphHash.Hashed;
+import io.github.cacheclient.internal.codec.GraphHash.Parts;
 import io.github.cacheclient.internal.codec.Layout.Slot;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.text.Format;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.ConcurrentModificationException;
 import java.util.Date;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,17 +34,32 @@ import org.springframework.util.ReflectionUtils;
  */
 public final class ConstantState {
 
-    /** Loggers lead to the whole logging system, and a Kotlin {@code by lazy} property is not filled by a loader. */
-    private static final Pattern NOT_STATE =
-            Pattern.compile("(org\\.slf4j|ch\\.qos|org\\.apache\\.(commons\\.)?logging)\\..*|kotlin\\.\\w*Lazy\\w*");
+    private static final Hashed NOTHING = new Hashed(0);
+
+    /** Loggers, meters, caches and a Kotlin {@code by lazy} property change as they are used, and no loader fills them. */
+    private static final Pattern TOOL_NAMES = Pattern.compile(String.join(
+            "|",
+            "org\\.slf4j\\.|ch\\.qos\\.|org\\.apache\\.(commons\\.)?logging\\.",
+            "io\\.micrometer\\.|io\\.prometheus\\.|com\\.codahale\\.metrics\\.",
+            "com\\.github\\.benmanes\\.caffeine\\.|com\\.google\\.common\\.cache\\.",
+            "org\\.springframework\\.util\\.ConcurrentLruCache$",
+            "(com\\.fasterxml|tools)\\.jackson\\..*(Mapper|ObjectReader|ObjectWriter)$|com\\.google\\.gson\\.Gson$",
+            "kotlin\\.\\w*Lazy\\w*$"));
+
+    private static final ClassValue<Boolean> TOOLS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return TOOL_NAMES.matcher(type.getName()).lookingAt()
+                    || Stream.of(Random.class, Format.class, LongAdder.class, DoubleAdder.class)
+                            .anyMatch(tool -> tool.isAssignableFrom(type));
+        }
+    };
 
     /** The fields that hold a class's state, unless its serial form does. Kotlin keeps an object's in static fields. */
     private static final ClassValue<Optional<List<Field>>> FIELDS = new ClassValue<>() {
         @Override
         protected Optional<List<Field>> computeValue(Class<?> type) {
-            if (type.isHidden()
-                    || type.isArray()
-                    || NOT_STATE.matcher(type.getName()).matches()) {
+            if (type.isHidden() || type.isArray()) {
                 return Optional.of(List.of());
             } else if (Kind.isJdk(type) || (Kind.of(type) == Kind.LEAF && !Enum.class.isAssignableFrom(type))) {
                 boolean serial = Serializable.class.isAssignableFrom(type) && Kind.of(type) == Kind.LEAF;
@@ -52,16 +75,15 @@ public final class ConstantState {
         }
     };
 
-    /** Each object's distance from the constant, for those that are being hashed. */
-    private final IdentityHashMap<Object, Integer> ancestors = new IdentityHashMap<>(4);
-
-    private int partsLeft = HeapLimit.MAX_VALUES;
-
     private ConstantState() {}
 
-    /** The order of the constants does not count. */
+    /** The order of the constants does not count. One that is being changed gets a hash that matches no other. */
     public static long of(Collection<Object> constants) {
-        return new ConstantState().ofAll(constants, false);
+        try {
+            return GraphHash.of(new Parts(constants, false), ConstantState::describe);
+        } catch (ConcurrentModificationException changing) {
+            return ThreadLocalRandom.current().nextLong();
+        }
     }
 
     private static Stream<Field> kotlinProperties(Class<?> type) {
@@ -82,77 +104,66 @@ public final class ConstantState {
                 : Stream.empty();
     }
 
-    private long ofPart(@Nullable Object part) {
-        if (--partsLeft < 0) {
-            throw UnstorableValue.tooLarge();
-        } else if (part == null) {
-            return 0;
+    private static Object describe(@Nullable Object part) {
+        if (part == null || TOOLS.get(part.getClass())) {
+            return NOTHING;
         } else if (part instanceof SerialForm form) {
-            return ofForm(form);
+            return partsOf(form);
         } else if (part instanceof Date date) {
-            return Shape.hash(Scalars.text(date));
+            return new Hashed(Shape.hash(Scalars.text(date)));
         } else if (part instanceof Class || Scalars.isImmutable(part.getClass())) {
-            return Shape.hash(part instanceof Enum<?> constant ? constant.name() : part.toString());
-        }
-        Integer ancestor = ancestors.putIfAbsent(part, ancestors.size());
-        if (ancestor != null) {
-            return ancestor;
-        } else if (ancestors.size() > GraphCheck.MAX_DEPTH) {
-            throw UnstorableValue.tooDeep();
+            return new Hashed(Shape.hash(part instanceof Enum<?> constant ? constant.name() : part.toString()));
         }
         Optional<List<Field>> fields = FIELDS.get(part.getClass());
-        long hash = fields.isEmpty() ? ofForm(SerialForm.of(part)) : ofObject(part, fields.get());
-        ancestors.remove(part);
-        return hash;
+        return fields.isEmpty() ? partsOf(SerialForm.of(part)) : partsOf(part, fields.get());
     }
 
-    private long ofObject(Object value, List<Field> fields) {
-        long hash = ofContent(value);
+    private static Parts partsOf(Object value, List<Field> fields) {
+        Parts content = contentOf(value);
         // A container's fields are mostly its content again, as a hash table whose layout differs between JVMs.
-        if (!(value instanceof Collection || value instanceof Map) || Containers.isCustom(value)) {
-            // The name of a lambda's class differs between JVMs.
-            hash = Shape.mix(
-                    hash,
-                    value.getClass().isHidden() ? 0 : value.getClass().getName().hashCode());
-            for (Field field : fields) {
-                hash = Shape.mix(hash, ofPart(ReflectionUtils.getField(field, value)));
-            }
+        if (content != null && (value instanceof Collection || value instanceof Map) && !Containers.isCustom(value)) {
+            return content;
         }
-        return hash;
+        List<@Nullable Object> parts = new ArrayList<>();
+        if (content != null) {
+            parts.add(content);
+        }
+        // The name of a lambda's class differs between JVMs.
+        parts.add(
+                value.getClass().isHidden()
+                        ? NOTHING
+                        : new Hashed(value.getClass().getName().hashCode()));
+        fields.forEach(field -> parts.add(ReflectionUtils.getField(field, value)));
+        return new Parts(parts, true);
     }
 
-    private long ofContent(Object value) {
+    /** Returns null for an object that has only its fields. */
+    private static @Nullable Parts contentOf(Object value) {
         List<Object> parts = JdkValues.partsOf(value);
         if (parts != null) {
-            return ofAll(parts, true);
+            return new Parts(parts, true);
         } else if (value instanceof Collection<?> values) {
-            return ofAll(
+            return new Parts(
                     (Collection<?>) LazyState.loaded(values), !(value instanceof Set) || Containers.isOrdered(value));
         } else if (value instanceof Map<?, ?> map) {
-            return ofAll(
+            return new Parts(
                     ((Map<?, ?>) LazyState.loaded(map))
                             .entrySet().stream()
-                                    .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                                    .map(entry -> new Parts(Arrays.asList(entry.getKey(), entry.getValue()), true))
                                     .toList(),
                     Containers.isOrdered(value));
         } else if (value instanceof Optional<?> optional) {
-            return ofPart(optional.orElse(null));
-        } else if (value instanceof Object[] array) {
-            return ofAll(Arrays.asList(array), true);
+            return new Parts(optional.stream().toList(), true);
         }
-        return value.getClass().isArray() ? ofAll(CollectionUtils.arrayToList(value), true) : 0;
+        return value.getClass().isArray() ? new Parts(CollectionUtils.arrayToList(value), true) : null;
     }
 
-    private long ofForm(SerialForm form) {
-        return Shape.mix(
-                Shape.mix(form.primitives().hashCode(), ofAll(form.scalars(), false)), ofAll(form.parts(), true));
-    }
-
-    private long ofAll(Collection<?> parts, boolean ordered) {
-        long hash = 0;
-        for (Object part : parts) {
-            hash = ordered ? Shape.mix(hash, ofPart(part)) : hash + Shape.mix(0, ofPart(part));
-        }
-        return hash;
+    private static Parts partsOf(SerialForm form) {
+        return new Parts(
+                List.of(
+                        new Hashed(form.primitives().hashCode()),
+                        new Parts(form.scalars(), false),
+                        new Parts(form.parts(), true)),
+                true);
     }
 }

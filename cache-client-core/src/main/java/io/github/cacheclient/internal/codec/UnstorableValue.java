@@ -4,6 +4,7 @@ import io.github.cacheclient.CacheValueException;
 import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.util.ClassUtils;
 
@@ -60,6 +61,15 @@ public final class UnstorableValue extends RuntimeException {
     public static UnstorableValue secondInstanceOf(Object constant) {
         return new UnstorableValue("holds a constant of " + constant.getClass().getName()
                 + " that would come back as a second instance. Use format auto without interop, or cache a copy of it");
+    }
+
+    public static UnstorableValue changedConstant(List<Object> constants) {
+        return new UnstorableValue("has another shape or generation, or a constant of "
+                + constants.stream()
+                        .map(constant -> constant.getClass().getName())
+                        .distinct()
+                        .collect(Collectors.joining(" or "))
+                + " holds other data than it did. If a field of it changes with use, mark that field transient");
     }
 
     /** Refuses, as text, a container that is more than its content. */

@@ -135,7 +135,7 @@ final class MarkedEntries<V> {
         learnDeclaredType();
         Supplier<Decoded> decoder = () -> binary.decode(content, BinaryHeader.LENGTH, json.constants());
         Decoded decoded = decoder.get();
-        require(decoded.constantsUnchanged().getAsBoolean());
+        require(decoded.constantsUnchanged().getAsBoolean(), decoded.constants());
         // What the same declared type wrote is what its loader returned, whatever the type arguments say.
         return header.typeId() == typeId && declared.admits(decoded.value())
                 ? stored(decoded, header.expireAt(), () -> decoder.get().value())
@@ -172,7 +172,7 @@ final class MarkedEntries<V> {
         List<Object> constants = new ArrayList<>();
         long shape = Shape.of(value, constants);
         BooleanSupplier matches = () -> Mark.matches(mark, Shape.withState(shape, constants), generation);
-        require(value != null && matches.getAsBoolean());
+        require(value != null && matches.getAsBoolean(), constants);
         return new Decoded(Objects.requireNonNull(value), constants, matches);
     }
 
@@ -182,7 +182,7 @@ final class MarkedEntries<V> {
                 ? value
                 : Objects.requireNonNullElse(Containers.copyInto(declared.raw(), value), value);
         Object value = adapt.apply(decoded.value());
-        require(declared.describes(value));
+        require(declared.describes(value), List.of());
         return stored(
                 new Decoded(value, decoded.constants(), decoded.constantsUnchanged()),
                 expireAt,
@@ -202,9 +202,11 @@ final class MarkedEntries<V> {
         }
     }
 
-    private static void require(boolean sameShape) {
-        if (!sameShape) {
-            throw new UnstorableValue("has another shape or generation");
+    private static void require(boolean matches, List<Object> constants) {
+        if (!matches) {
+            throw constants.isEmpty()
+                    ? new UnstorableValue("has another shape or generation")
+                    : UnstorableValue.changedConstant(constants);
         }
     }
 }

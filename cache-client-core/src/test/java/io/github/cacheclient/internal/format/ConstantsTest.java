@@ -9,23 +9,34 @@ import static io.github.cacheclient.internal.format.Forgeries.sealed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.ValueFormat;
 import io.github.cacheclient.internal.format.Fixtures.Box;
 import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
+import java.text.DateFormat;
+import java.text.SimpleDateFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.ConcurrentLruCache;
 
 /** A constant comes back as itself, or is refused; and it is a hit only while it holds what it held. */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -137,7 +148,7 @@ class ConstantsTest {
         assertThat(Copies.isCurrent(local)).isTrue();
 
         Settings.load("blue");
-        assertThat(readOrMiss(format, red)).isNull();
+        assertThatThrownBy(() -> format.read(red, false)).hasMessageContainingAll("Settings", "transient");
         assertThat(Copies.isCurrent(local)).isFalse();
 
         Settings.INSTANCE.values.clear();
@@ -145,6 +156,89 @@ class ConstantsTest {
 
         Settings.load("red");
         assertThat(readOrMiss(format, red)).isSameAs(Settings.INSTANCE);
+    }
+
+    static final class Country {
+        static final Country HOME = new Country();
+
+        final Set<Country> neighbours = new HashSet<>();
+        Country partner;
+        int rate;
+
+        /** Returns new neighbours of {@link #HOME}, which all border on each other. */
+        static List<Country> load() {
+            List<Country> all = Stream.generate(Country::new).limit(20).toList();
+            for (int i = 0; i < all.size(); i++) {
+                all.get(i).rate = i;
+                all.get(i).neighbours.addAll(all);
+            }
+            HOME.neighbours.clear();
+            HOME.neighbours.addAll(all);
+            return all;
+        }
+    }
+
+    @Test
+    void aConstantWithManyCyclesIsAHitOnlyWhileItHoldsTheSameData() {
+        StoredFormat<Country> format = TYPES.of(Country.class);
+        List<Country> first = Country.load();
+        first.get(0).partner = first.get(1);
+        byte[] content = format.write(Country.HOME);
+
+        // These iterate in another order, as they would on another instance.
+        List<Country> second = Country.load();
+        second.get(0).partner = second.get(1);
+        assertThat(readOrMiss(format, content)).isSameAs(Country.HOME);
+
+        second.get(0).partner = second.get(2);
+        assertThat(readOrMiss(format, content)).isNull();
+    }
+
+    static final class Helper {
+        static final Helper INSTANCE = new Helper();
+
+        Object held;
+    }
+
+    @Test
+    void aConstantMayHoldALongChain() {
+        Box<Object> last = new Box<>("end");
+        Helper.INSTANCE.held = Stream.iterate(last, Box<Object>::new).skip(5000).findFirst();
+        StoredFormat<Helper> format = TYPES.of(Helper.class);
+        byte[] content = format.write(Helper.INSTANCE);
+        assertThat(readOrMiss(format, content)).isSameAs(Helper.INSTANCE);
+
+        last.content = "another end";
+        assertThat(readOrMiss(format, content)).isNull();
+    }
+
+    @Test
+    void usingTheToolsThatAConstantHoldsCausesNoMiss() throws Exception {
+        LongAdder calls = new LongAdder();
+        Random random = new Random();
+        DateFormat dates = new SimpleDateFormat("yyyy", Locale.ROOT);
+        ObjectMapper mapper = new ObjectMapper();
+        ConcurrentLruCache<String, Integer> lengths = new ConcurrentLruCache<>(4, String::length);
+        Helper.INSTANCE.held = List.of(calls, random, dates, mapper, lengths, LoggerFactory.getLogger(Helper.class));
+        StoredFormat<Helper> format = TYPES.of(Helper.class);
+        byte[] content = format.write(Helper.INSTANCE);
+
+        calls.increment();
+        lengths.get(dates.format(random.nextInt()));
+        mapper.writeValueAsString(new Plan("paid"));
+
+        assertThat(readOrMiss(format, content)).isSameAs(Helper.INSTANCE);
+    }
+
+    @Test
+    void aConstantThatChangesWhileItIsStoredIsAMissAndNotAnError() {
+        List<String> names = new ArrayList<>(List.of("tea"));
+        // A view fails as a list does that another thread is changing.
+        Helper.INSTANCE.held = names.subList(0, 1);
+        names.add("noodles");
+        StoredFormat<Helper> format = TYPES.of(Helper.class);
+
+        assertThat(readOrMiss(format, format.write(Helper.INSTANCE))).isNull();
     }
 
     enum Rates {
