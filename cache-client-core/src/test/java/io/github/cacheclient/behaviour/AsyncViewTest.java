@@ -224,15 +224,18 @@ class AsyncViewTest extends OnRedis {
         tenant.set("acme");
         CompletableFuture<String> inLoader = new CompletableFuture<>();
         CompletableFuture<String> inRebuild = new CompletableFuture<>();
+        FaultProxy proxy = closing(FaultProxy.to(redis));
+        AsyncCacheRegion<Long, Shop> shops = shops(client(templateThrough(proxy), DEFAULTS, builder -> builder))
+                .async();
 
-        shops(client(DEFAULTS))
-                .async()
-                .get(1L, id -> {
-                    boolean onOurThread = Thread.currentThread().getName().startsWith("cache-client-");
-                    inLoader.complete(onOurThread ? tenant.get() : null);
-                    return CompletableFuture.completedFuture(null);
-                })
-                .get();
+        // With its first reply held, the read cannot reach its loader on this thread.
+        Trap held = proxy.holdReply(KEY);
+        CompletableFuture<Shop> read = shops.get(1L, id -> {
+            inLoader.complete(tenant.get());
+            return CompletableFuture.completedFuture(null);
+        });
+        held.release();
+        read.get();
         Threads.named("rebuild")
                 .newThread(() -> inRebuild.complete(tenant.get()))
                 .start();

@@ -3,8 +3,6 @@ package io.github.cacheclient.boot;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
@@ -32,7 +30,7 @@ final class ClassPathGuard implements BeanFactoryPostProcessor {
     }
 
     private static boolean bootChoseRedis(ConfigurableListableBeanFactory beans) {
-        return inBootsCachePackages("RedisCacheConfiguration").anyMatch(beans::containsBeanDefinition);
+        return Declarations.inBootsCachePackages("RedisCacheConfiguration").anyMatch(beans::containsBeanDefinition);
     }
 
     /** Spring Data Redis comes with spring-oxm, but not through the starter. That shows nothing if it is used for XML. */
@@ -40,20 +38,15 @@ final class ClassPathGuard implements BeanFactoryPostProcessor {
         Environment environment = beans.getBean(Environment.class);
         return environment.containsProperty("spring.cache.type")
                 || Flags.isSet(environment, "cache-client.spring-cache.enabled")
-                || Flags.isSet(environment, "cache-client.spring-cache.coexist")
-                || Binder.get(environment)
-                        .bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
-                        .isBound()
-                || hasBean(beans, "org.springframework.data.redis.cache.RedisCacheConfiguration")
-                || inBootsCachePackages("RedisCacheManagerBuilderCustomizer").anyMatch(type -> hasBean(beans, type))
-                || (hasClass(beans, MARSHALLER) && !hasBean(beans, MARSHALLER));
+                || Declarations.configureRedisCaches(beans, environment)
+                || (hasClass(beans, MARSHALLER) && !Declarations.hasBean(beans, MARSHALLER));
     }
 
     /** Boot 4 makes no Jackson 2 converter unless the application has added its module for that. */
     private static boolean bootChoseJacksonOverGson(ConfigurableListableBeanFactory beans) {
         return beans.containsBeanDefinition("org.springframework.boot.autoconfigure.http."
                         + "JacksonHttpMessageConvertersConfiguration$MappingJackson2HttpMessageConverterConfiguration")
-                && hasBean(beans, "com.google.gson.Gson");
+                && Declarations.hasBean(beans, "com.google.gson.Gson");
     }
 
     /** Boot's JSON starter comes with Jackson's java.time module, which ours does not. */
@@ -65,20 +58,7 @@ final class ClassPathGuard implements BeanFactoryPostProcessor {
                 || hasClass(beans, "com.fasterxml.jackson.datatype.jsr310.JavaTimeModule");
     }
 
-    private static Stream<String> inBootsCachePackages(String type) {
-        return Stream.of("autoconfigure.cache", "cache.autoconfigure")
-                .map(name -> "org.springframework.boot." + name + "." + type);
-    }
-
     private static boolean hasClass(ConfigurableListableBeanFactory beans, String type) {
         return ClassUtils.isPresent(type, beans.getBeanClassLoader());
-    }
-
-    private static boolean hasBean(ConfigurableListableBeanFactory beans, String type) {
-        return hasClass(beans, type)
-                && beans.getBeanNamesForType(
-                                        ClassUtils.resolveClassName(type, beans.getBeanClassLoader()), false, false)
-                                .length
-                        > 0;
     }
 }

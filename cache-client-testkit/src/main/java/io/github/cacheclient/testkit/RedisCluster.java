@@ -144,12 +144,6 @@ public final class RedisCluster implements AutoCloseable {
         return promoted;
     }
 
-    /** Moves a key's whole slot to another master. */
-    public void migrate(String key, RedisServer target) {
-        beginMigration(key, target);
-        finishMigration(key, target);
-    }
-
     /** Marks a key's slot as moving, so that the old master answers ASK for each key that it lacks. */
     public void beginMigration(String key, RedisServer target) {
         RedisServer source = masterOf(key);

@@ -6,7 +6,6 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -159,11 +158,6 @@ public final class RedisServer implements AutoCloseable {
     public void fallBehind() {
         call("CONFIG", "SET", "masterauth", "not-the-password");
         call("CLIENT", "KILL", "TYPE", "master");
-    }
-
-    /** Undoes {@link #fallBehind()}. */
-    public void stopFallingBehind() {
-        call("CONFIG", "SET", "masterauth", Objects.requireNonNullElse(password(), ""));
     }
 
     /** Whether the process exists, frozen or not. */

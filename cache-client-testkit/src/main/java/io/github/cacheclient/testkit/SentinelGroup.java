@@ -66,7 +66,7 @@ public final class SentinelGroup implements AutoCloseable {
 
     /**
      * Promotes the replica, and returns once the sentinel names it. An old master that still runs goes on calling
-     * itself master for about ten seconds, or until {@link #rejoin()}.
+     * itself master for about ten seconds.
      */
     public void failover() {
         RedisServer promoted = replica();
@@ -83,16 +83,6 @@ public final class SentinelGroup implements AutoCloseable {
             }
             throw e;
         }
-    }
-
-    /** Makes the old master a replica of the new one, restarting it if it was killed. */
-    public void rejoin() {
-        RedisServer replica = replica();
-        if (!replica.isRunning()) {
-            replica.restart();
-        }
-        replica.call("REPLICAOF", master().host(), master().port());
-        master().awaitCopiedTo(replica);
     }
 
     @Override

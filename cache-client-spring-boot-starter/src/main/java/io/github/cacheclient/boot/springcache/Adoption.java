@@ -3,19 +3,16 @@ package io.github.cacheclient.boot.springcache;
 import io.github.cacheclient.CacheClient;
 import io.github.cacheclient.boot.CacheClientAutoConfiguration;
 import io.github.cacheclient.boot.CacheClientConnection;
-import io.github.cacheclient.boot.Flags;
+import io.github.cacheclient.boot.Declarations;
 import io.github.cacheclient.extension.ClientExtension;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.Cache;
 import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.support.NoOpCache;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.cache.RedisCache;
-import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.ClassUtils;
 
@@ -95,21 +92,8 @@ final class Adoption extends ManagerPostProcessor {
     }
 
     static boolean configuresRedisCaches(ConfigurableListableBeanFactory beans, Environment environment) {
-        Stream<String> customizers = Stream.of("autoconfigure.cache", "cache.autoconfigure")
-                .map(name -> "org.springframework.boot." + name)
-                .flatMap(name ->
-                        Stream.of(name + ".RedisCacheManagerBuilderCustomizer", name + ".CacheManagerCustomizer"));
-        return Flags.isSet(environment, CacheClientSpringCacheAutoConfiguration.COEXIST)
-                || Binder.get(environment)
-                        .bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
-                        .isBound()
-                || Stream.concat(Stream.of(RedisCacheConfiguration.class.getName()), customizers)
-                        .anyMatch(type -> hasBean(beans, type));
-    }
-
-    static boolean hasBean(ConfigurableListableBeanFactory beans, String type) {
-        ClassLoader loader = beans.getBeanClassLoader();
-        return ClassUtils.isPresent(type, loader)
-                && beans.getBeanNamesForType(ClassUtils.resolveClassName(type, loader), false, false).length > 0;
+        return Declarations.configureRedisCaches(beans, environment)
+                || Declarations.inBootsCachePackages("CacheManagerCustomizer")
+                        .anyMatch(type -> Declarations.hasBean(beans, type));
     }
 }

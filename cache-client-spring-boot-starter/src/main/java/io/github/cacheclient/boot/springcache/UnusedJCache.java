@@ -1,5 +1,6 @@
 package io.github.cacheclient.boot.springcache;
 
+import io.github.cacheclient.boot.Declarations;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -43,7 +44,7 @@ final class UnusedJCache implements ImportBeanDefinitionRegistrar {
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
         ConfigurableListableBeanFactory beans = (ConfigurableListableBeanFactory) registry;
-        if (Adoption.hasBean(beans, Adoption.class.getName()) && onlyRedissonProvides() && !isConfigured(beans)) {
+        if (Declarations.hasBean(beans, Adoption.class.getName()) && onlyRedissonProvides() && !isConfigured(beans)) {
             environment
                     .getPropertySources()
                     .addLast(new MapPropertySource("cacheClientDefaults", Map.of(TYPE, "redis")));
@@ -64,6 +65,6 @@ final class UnusedJCache implements ImportBeanDefinitionRegistrar {
                         .bind("spring.cache.jcache", Bindable.mapOf(String.class, String.class))
                         .isBound()
                 || Stream.of("yaml", "json").anyMatch(form -> classes.getResource("redisson-jcache." + form) != null)
-                || CONFIGURING_BEANS.stream().anyMatch(type -> Adoption.hasBean(beans, type));
+                || CONFIGURING_BEANS.stream().anyMatch(type -> Declarations.hasBean(beans, type));
     }
 }
