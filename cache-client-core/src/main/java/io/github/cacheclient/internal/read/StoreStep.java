@@ -13,6 +13,7 @@ import io.github.cacheclient.internal.redis.Request;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.internal.redis.node.PendingReply;
 import io.github.cacheclient.internal.redis.node.Redis;
+import io.github.cacheclient.internal.region.Region;
 import io.github.cacheclient.internal.tag.Tag;
 import io.github.cacheclient.internal.tag.TagVersions;
 import io.github.cacheclient.internal.tx.TransactionBuffer;
@@ -48,7 +49,10 @@ final class StoreStep {
             PendingReply reply = write(read, key.key, store);
             share(store.shared(), store.entry());
             if (reply == null) {
-                round.then(() -> finish(read, store, KeyState.Outcome.NOT_STORED, false));
+                round.then(() -> {
+                    end(read.path, store.shared(), false);
+                    return new KeyState.Done(store.value(), KeyState.Outcome.NOT_STORED);
+                });
                 continue;
             }
             long ttl = store.entry().ttlMillis;
@@ -60,16 +64,17 @@ final class StoreStep {
             } else {
                 waits = true;
                 round.await(reply);
-                round.then(() -> confirm(read, store, reply));
+                round.then(() -> new KeyState.Done(
+                        store.value(), confirm(read.path, read.keyspace.region, store.shared(), reply)));
             }
         }
         List<PendingReply> prolonged = new ArrayList<>();
         longestTtls.forEach((tag, ttl) -> prolonged.add(redis.send(TagVersions.prolong(tag, ttl))));
         if (waits) {
             round.awaitAll(prolonged);
-        } else {
-            round.afterwards(redis::flush);
         }
+        // A driver flushes only before it waits, and a reply that has failed at once is no reason to wait.
+        round.afterwards(redis::flush);
         return round;
     }
 
@@ -87,7 +92,10 @@ final class StoreStep {
                 || !writeBacks.hasRoomFor(store.entry().content)) {
             return false;
         }
-        writeBacks.add(key, fence, store.entry().content, reply, () -> confirm(read, store, reply));
+        // The backlog's bound counts bytes alone, so the callback must not hold the read, with its loader and values.
+        ReadPath path = read.path;
+        Region region = read.keyspace.region;
+        writeBacks.add(key, fence, store.entry().content, reply, () -> confirm(path, region, shared, reply));
         shared.outliveCall();
         return true;
     }
@@ -121,27 +129,27 @@ final class StoreStep {
         }
     }
 
-    private KeyState confirm(Read<?, ?> read, KeyState.Store store, PendingReply reply) {
+    private KeyState.Outcome confirm(ReadPath path, Region region, @Nullable SharedLoad shared, PendingReply reply) {
         boolean stored;
         try {
             stored = Replies.isYes(PendingReply.resultOf(reply));
         } catch (RedisFailure e) {
-            return finish(read, store, KeyState.Outcome.REDIS_FAILED, false);
+            end(path, shared, false);
+            return KeyState.Outcome.REDIS_FAILED;
         }
         if (!stored) {
-            read.count(Count.FENCED_WRITES);
+            region.increment(Count.FENCED_WRITES);
         }
-        return finish(read, store, stored ? KeyState.Outcome.STORED : KeyState.Outcome.NOT_STORED, true);
+        end(path, shared, true);
+        return stored ? KeyState.Outcome.STORED : KeyState.Outcome.NOT_STORED;
     }
 
     /** The load ends only now. Any earlier, a reader would take its lease for an orphan, and load again. */
-    private KeyState finish(Read<?, ?> read, KeyState.Store store, KeyState.Outcome outcome, boolean fenceGone) {
-        SharedLoad shared = store.shared();
+    private void end(ReadPath path, @Nullable SharedLoad shared, boolean fenceGone) {
         if (shared != null && fenceGone && shared.isFencedByItsLease()) {
             leased.end(shared);
         } else if (shared != null) {
-            read.path.release(shared);
+            path.release(shared);
         }
-        return new KeyState.Done(store.value(), outcome);
     }
 }
