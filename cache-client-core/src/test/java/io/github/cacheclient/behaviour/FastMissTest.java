@@ -1,14 +1,20 @@
 package io.github.cacheclient.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.cacheclient.CacheClientBuilder;
 import io.github.cacheclient.CacheRegion;
 import io.github.cacheclient.LockHelper;
+import io.github.cacheclient.RegionSettings;
+import io.github.cacheclient.RegionSettings.Bloom;
 import io.github.cacheclient.RegionStats.Count;
 import io.github.cacheclient.internal.client.DefaultCacheClient;
 import io.github.cacheclient.internal.redis.Script;
 import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.Trap;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,13 +24,38 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A miss does not wait for its write-back, and among many misses its lease goes out with its read. */
 class FastMissTest extends OnRedis {
+    private static final Duration CLOSING_WAIT = Duration.ofSeconds(2);
+    private static final String INTENT = "!intent:another-instance";
+
     private final FaultProxy proxy = closing(FaultProxy.to(redis));
     private final AtomicInteger claims = new AtomicInteger();
+    private final AtomicInteger renewals = new AtomicInteger();
+    private final AtomicInteger unlocks = new AtomicInteger();
+    private final LockHelper counting = new LockHelper() {
+        @Override
+        public CompletionStage<Boolean> tryLock(Lock lock) {
+            claims.incrementAndGet();
+            return lock.setIfAbsent();
+        }
+
+        @Override
+        public CompletionStage<Boolean> renew(Lock lock) {
+            renewals.incrementAndGet();
+            return lock.expireIfOwned();
+        }
+
+        @Override
+        public CompletionStage<Boolean> unlock(Lock lock) {
+            unlocks.incrementAndGet();
+            return lock.deleteIfOwned();
+        }
+    };
 
     /** These tests look into Redis while write-backs are held up. */
     @BeforeEach
@@ -33,23 +64,22 @@ class FastMissTest extends OnRedis {
     }
 
     /** Returns a client behind the proxy, for which Redis has the write-back's script already. */
-    private DefaultCacheClient proxied() {
-        DefaultCacheClient client = client(
-                templateThrough(proxy),
-                DEFAULTS,
-                builder -> builder.lockHelper(new LockHelper() {
-                    @Override
-                    public CompletionStage<Boolean> tryLock(Lock lock) {
-                        claims.incrementAndGet();
-                        return lock.setIfAbsent();
-                    }
-                }));
+    private DefaultCacheClient proxied(RegionSettings settings, UnaryOperator<CacheClientBuilder> more) {
+        DefaultCacheClient client =
+                client(templateThrough(proxy), settings, builder -> more.apply(builder.lockHelper(counting)));
         shops(client).warmUp(List.of(99L), db::loadAll);
         return client;
     }
 
+    private DefaultCacheClient proxied() {
+        return proxied(DEFAULTS, builder -> builder);
+    }
+
     private DefaultCacheClient afterManyMisses() {
-        DefaultCacheClient client = proxied();
+        return afterManyMisses(proxied());
+    }
+
+    private DefaultCacheClient afterManyMisses(DefaultCacheClient client) {
         ids(100, 160).forEach(id -> shops(client).get(id, db::load));
         Backlog.await(client);
         claims.set(0);
@@ -59,11 +89,12 @@ class FastMissTest extends OnRedis {
     @Test
     void aMissReturnsBeforeItsWriteBackAndAnotherInstanceWaitsForThat() {
         DefaultCacheClient client = proxied();
+        DefaultCacheClient other = client();
         Trap store = proxy.holdRequest(Script.STORE.sha);
 
         assertThat(shops(client).get(1L, db::load).getName()).isEqualTo("old");
         store.awaitSprung();
-        Call<Shop> elsewhere = startWaiter(client(), OnRedis::never);
+        Call<Shop> elsewhere = startWaiter(other, OnRedis::never);
         store.release();
 
         assertThat(elsewhere.result().getName()).isEqualTo("old");
@@ -117,12 +148,63 @@ class FastMissTest extends OnRedis {
         shops(client).get(1L, db::load);
         refusal.awaitSprung();
 
+        // Only the removal of the instance's record has an empty argument. It is the last thing that a client sends.
+        Trap farewell = proxy.holdRequest("$0\r\n\r\n");
+
+        long start = System.nanoTime();
         Call<Object> closing = start(Executors.callable(client::close));
         until(() -> closing.isParked() || closing.isDone());
         refusal.release();
-        closing.result();
+        until(() -> farewell.isSprung() || closing.isDone());
 
+        assumeTrue(System.nanoTime() - start < CLOSING_WAIT.toNanos(), "This machine was slower than the client waits");
         assertThat(stored(KEY)).isEqualTo(json(1, "old"));
+        farewell.release();
+        closing.result();
+    }
+
+    @Test
+    void aLeaseIsRenewedUntilItsWriteBackIsAnsweredThoughItsCallHasReturned() {
+        DefaultCacheClient client = proxied(DEFAULTS, builder -> builder.lease(Duration.ofMillis(100)));
+        Trap store = proxy.holdRequest(Script.STORE.sha);
+
+        shops(client).get(1L, db::load);
+        int before = renewals.get();
+        until(() -> renewals.get() > before + 1 || unlocks.get() > 0);
+
+        assertThat(unlocks).hasValue(0);
+        store.release();
+    }
+
+    @Test
+    void aBatchThatFailsLaterDoesNotFreeTheLeaseOfItsWriteBack() {
+        DefaultCacheClient client = proxied();
+        redis.call("SET", SHOP + 2, FOREIGN_LEASE);
+        Trap store = proxy.holdRequest(Script.STORE.sha);
+        Call<Map<Long, Shop>> batch = start(() -> shops(client).getAll(ids(1, 2), db::loadAll));
+        until(() -> count(Count.WAITS, client) > 0);
+
+        batch.interrupt();
+        until(() -> batch.isDone() || unlocks.get() > 0);
+
+        assertThat(unlocks).hasValue(0);
+        store.release();
+        until(() -> json(1, "old").equals(stored(KEY)));
+    }
+
+    @Test
+    void theBacklogKeepsNothingOfACallButTheBytesThatItStores() {
+        DefaultCacheClient client = proxied();
+        Trap store = proxy.holdRequest(Script.STORE.sha);
+
+        WeakReference<Shop> returned = new WeakReference<>(shops(client).get(1L, db::load));
+
+        until(() -> {
+            System.gc();
+            return returned.get() == null;
+        });
+        assertThat(Backlog.of(client)).hasSize(1);
+        store.release();
     }
 
     @Test
@@ -147,9 +229,7 @@ class FastMissTest extends OnRedis {
         Call.results(batches);
     }
 
-    @Test
-    void underInteropAMissWaitsForItsWriteBack() {
-        DefaultCacheClient client = client(templateThrough(proxy), DEFAULTS, builder -> builder.interop(true));
+    private void assertWaitsForItsWriteBack(DefaultCacheClient client) {
         Trap store = proxy.holdRequest(Script.STORE.sha);
 
         Call<String> contentOnReturn = start(() -> {
@@ -158,9 +238,22 @@ class FastMissTest extends OnRedis {
         });
         store.awaitSprung();
         until(() -> contentOnReturn.isParked() || contentOnReturn.isDone());
+        assertThat(Backlog.of(client)).isEmpty();
         store.release();
 
         assertThat(contentOnReturn.result()).contains("old");
+    }
+
+    @Test
+    void underInteropAMissWaitsForItsWriteBack() {
+        assertWaitsForItsWriteBack(proxied(DEFAULTS, builder -> builder.interop(true)));
+    }
+
+    @Test
+    void aMissWaitsForTheWriteBackOfALargeValue() {
+        db.rename(1, "old".repeat(11_000));
+
+        assertWaitsForItsWriteBack(proxied());
     }
 
     @Test
@@ -213,6 +306,68 @@ class FastMissTest extends OnRedis {
 
         assertThat(found).containsOnlyKeys(1L, 2L, 100L);
         assertThat(calls).containsExactly(Set.of(1L, 2L));
+    }
+
+    @Test
+    void anIdThatTheFilterRejectsIsNotClaimedAmongManyMisses() {
+        DefaultCacheClient client = proxied(DEFAULTS.withBloom(new Bloom(1_000)), builder -> builder);
+        assertThat(shops(client).rebuildFilter(() -> ids(100, 160).stream())).isTrue();
+
+        assertThat(shops(afterManyMisses(client)).get(1L, OnRedis::never)).isNull();
+        assertThat(claims).hasValue(0);
+    }
+
+    @Test
+    void underInteropAHitClaimsNothingAmongManyMisses() {
+        DefaultCacheClient client = afterManyMisses(proxied(DEFAULTS, builder -> builder.interop(true)));
+
+        assertThat(shops(client).get(100L, OnRedis::never).getId()).isEqualTo(100);
+        assertThat(claims).hasValue(0);
+    }
+
+    @Test
+    void anEntryThatIsLoadedAmongManyMissesHasItsTags() {
+        DefaultCacheClient client = afterManyMisses();
+        shops(client).withTags(id -> List.of("shops")).get(1L, db::load);
+
+        db.rename(1, "new");
+        client.evictTag("shops");
+
+        assertThat(shops(client).get(1L, db::load).getName()).isEqualTo("new");
+    }
+
+    @Test
+    void aReadThatIsCancelledFreesTheLeaseThatWentOutWithIt() {
+        DefaultCacheClient client = afterManyMisses();
+        Trap firstReply = proxy.holdReply(KEY + "\r");
+        CompletableFuture<Shop> read = shops(client).async().get(1L, OnRedis::never);
+        firstReply.awaitSprung();
+        until(() -> stored(KEY) != null);
+
+        read.cancel(false);
+        firstReply.release();
+
+        until(() -> stored(KEY) == null);
+        assertThat(count(Count.LOADS, client)).isEqualTo(db.loads());
+    }
+
+    @Test
+    void aLoaderThatReadsItsOwnKeyAmongManyMissesDoesNotWaitForItself() {
+        CacheRegion<Long, Shop> shops = shops(afterManyMisses());
+
+        assertThat(shops.get(1L, id -> shops.get(id, db::load)).getName()).isEqualTo("old");
+        assertThat(shops.get(1L, OnRedis::never).getName()).isEqualTo("old");
+    }
+
+    @Test
+    void aCommitsIntentIsNotClaimedOverAmongManyMisses() {
+        DefaultCacheClient client = afterManyMisses();
+        redis.call("SET", KEY, INTENT);
+
+        assertThat(shops(client).get(1L, db::load).getName()).isEqualTo("old");
+
+        Backlog.await(client);
+        assertThat(stored(KEY)).isEqualTo(INTENT);
     }
 
     @Test

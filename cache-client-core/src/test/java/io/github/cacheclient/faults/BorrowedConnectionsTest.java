@@ -92,6 +92,23 @@ class BorrowedConnectionsTest extends FaultTest {
         assertThat(factory.isRunning()).isFalse();
     }
 
+    @Test
+    void leavesNoLeaseBehindWhenTheFactoryStopsBeforeAWriteBack() {
+        Stoppable factory = new Stoppable(redis);
+        App app = app(factory, builder -> builder.useTemplate(true));
+        app.cache(1, "row");
+        app.texts.get(2, id -> {
+            factory.stop();
+            return "row";
+        });
+        eventually().until(() -> app.status().pendingEvictions() == 1);
+        factory.afterStart = app::awaitReplayed;
+
+        app.client.close();
+
+        assertThat(redis.call("EXISTS", "shop:2")).isEqualTo(0L);
+    }
+
     private static Map<Integer, String> rows(Collection<Integer> ids, String version) {
         return ids.stream().collect(toMap(id -> id, id -> version + " " + id));
     }
