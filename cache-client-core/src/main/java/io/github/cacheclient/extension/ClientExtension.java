@@ -31,6 +31,9 @@ public interface ClientExtension {
     /** Returns the configured regions, then the one for unnamed prefixes, then those that {@link #region} has made. */
     List<RegionReport> regions();
 
+    /** Blocks until no loaded value is on its way to Redis, for 2 seconds at most. */
+    void awaitWriteBacks();
+
     /** Returns the calls of an operator. */
     KeyTools keyTools();
 

@@ -122,6 +122,11 @@ public final class CacheClientAutoConfiguration {
     }
 
     @Bean
+    WriteBackDrain cacheClientWriteBackDrain() {
+        return new WriteBackDrain(beans);
+    }
+
+    @Bean
     StartupReport cacheClientStartupReport() {
         return new StartupReport(settings, beans);
     }

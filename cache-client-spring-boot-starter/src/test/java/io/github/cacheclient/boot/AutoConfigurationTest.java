@@ -14,6 +14,7 @@ import io.github.cacheclient.CacheCodec;
 import io.github.cacheclient.LockHelper;
 import io.github.cacheclient.RebuildExecutor;
 import io.github.cacheclient.TtlJitter;
+import io.github.cacheclient.testkit.FaultProxy;
 import io.github.cacheclient.testkit.RedisServer;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.annotation.Resource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -33,6 +35,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.CacheManager;
+import org.springframework.context.Lifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.task.TaskDecorator;
@@ -197,6 +200,40 @@ class AutoConfigurationTest {
                 .withBean(InjectedByName.class)
                 .run(context -> assertThat(context.getBean(InjectedByName.class).cacheClient)
                         .isSameAs(context.getBean(CacheClient.class)));
+    }
+
+    @Test
+    void aShutdownStoresTheLastLoadedValuesBeforeTheConnectionFactoryStops() {
+        AtomicReference<Object> seenAtFactorysPhase = new AtomicReference<>();
+        Lifecycle besideTheFactory = new Lifecycle() {
+            @Override
+            public void start() {}
+
+            @Override
+            public void stop() {
+                seenAtFactorysPhase.set(redis.call("GET", "last:1"));
+            }
+
+            @Override
+            public boolean isRunning() {
+                return true;
+            }
+        };
+        try (FaultProxy proxy = FaultProxy.to(redis)) {
+            application
+                    .withBean(
+                            LettuceConnectionFactory.class,
+                            () -> new LettuceConnectionFactory(proxy.host(), proxy.port()))
+                    .withBean(Lifecycle.class, () -> besideTheFactory)
+                    .run(context -> context.getBean(CacheClient.class).queryWithMutex("last:", 1, Integer.class, id -> {
+                        // The write-back must then be sent again, after a late refusal.
+                        redis.call("SCRIPT", "FLUSH");
+                        proxy.delay(Duration.ofMillis(100));
+                        return 7;
+                    }));
+        }
+
+        assertThat(seenAtFactorysPhase.get()).asString().isEqualToIgnoringWhitespace("7");
     }
 
     @Test

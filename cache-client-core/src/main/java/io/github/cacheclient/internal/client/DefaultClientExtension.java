@@ -61,6 +61,11 @@ final class DefaultClientExtension implements ClientExtension {
     }
 
     @Override
+    public void awaitWriteBacks() {
+        client.redis.awaitBacklog();
+    }
+
+    @Override
     public KeyTools keyTools() {
         return new DefaultKeyTools(client);
     }

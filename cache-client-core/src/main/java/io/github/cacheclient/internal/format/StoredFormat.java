@@ -70,6 +70,7 @@ public final class StoredFormat<V> {
     }
 
     /** Whether a value that {@code other} has read is one that this would have read from the same content. */
+    @SuppressWarnings("ReferenceEquality") // The variants of one type share one instance.
     public boolean readsLike(@Nullable StoredFormat<?> other) {
         return other != null && entries == other.entries && markedOnly == other.markedOnly;
     }

@@ -267,6 +267,10 @@ public final class Redis {
         backlogIsDrained = isDrained;
     }
 
+    public void awaitBacklog() {
+        waitUntil(backlogIsDrained, LAST_TRY);
+    }
+
     private boolean isDrained() {
         return evictions.isDrained() && backlogIsDrained.getAsBoolean();
     }
