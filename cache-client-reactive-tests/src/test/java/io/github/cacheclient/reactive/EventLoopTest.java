@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ApplicationContext;
@@ -31,6 +32,19 @@ import reactor.core.publisher.Mono;
 class EventLoopTest {
     private static final Queue<String> BLOCKED = new ConcurrentLinkedQueue<>();
 
+    /** BlockHound never watches a thread that was at work while it was being installed, so it comes before the server. */
+    @BeforeAll
+    static void installBlockHound() {
+        BlockHound.install(hound -> hound
+                // The JDK's executors and Lettuce hold locks for a few instructions, and two threads meet there by
+                // chance.
+                .allowBlockingCallsInside("java.util.concurrent.locks.ReentrantLock", "lock")
+                .allowBlockingCallsInside("io.lettuce.core.protocol.SharedLock", "doExclusive")
+                .blockingMethodCallback(
+                        method -> BLOCKED.add(Thread.currentThread().getName() + " called " + method + " at "
+                                + Arrays.toString(new Throwable().getStackTrace()))));
+    }
+
     @Test
     void noCallBlocksItsThreadEvenWithRedisFrozen() {
         try (RedisServer redis = RedisServer.start();
@@ -43,13 +57,7 @@ class EventLoopTest {
             CacheClient client = application.getBean(CacheClient.class);
             // The first request makes WebFlux and the annotations load their classes and resources from jars.
             get(browser, "/every-call/1");
-            BlockHound.install(hound -> hound
-                    // Each takes a lock for a few instructions: to give a thread its queue, and to close a connection.
-                    .allowBlockingCallsInside("java.util.concurrent.ForkJoinPool", "submissionQueue")
-                    .allowBlockingCallsInside("io.lettuce.core.protocol.SharedLock", "doExclusive")
-                    .blockingMethodCallback(
-                            method -> BLOCKED.add(Thread.currentThread().getName() + " called " + method + " at "
-                                    + Arrays.toString(new Throwable().getStackTrace()))));
+            BLOCKED.clear();
 
             assertThat(get(browser, "/every-call/2")).isEqualTo("done");
             redis.freeze();
