@@ -8,7 +8,7 @@ package io.github.cacheclient.benchmarks;
  * @param firstWarmUpMillis the longest warm-up of any other
  */
 record Pace(int rounds, int turnMillis, int warmUpMillis, int firstWarmUpMillis) {
-    static final Pace SERVICE = new Pace(3, 1_000, 8_000, 32_000);
+    static final Pace SERVICE = new Pace(5, 1_000, 8_000, 32_000);
     static final Pace THOROUGH = new Pace(5, 700, 4_000, 10_000);
     static final Pace USUAL = new Pace(3, 500, 2_000, 5_000);
     static final Pace BRIEF = new Pace(3, 70, 70, 1_000);

@@ -232,6 +232,7 @@ final class Scenarios {
                 ours(Api.FILTERED),
                 ours(Api.TAGGED),
                 REGION.as(Role.PEER));
+        pace = Pace.THOROUGH;
         add("evict", "Evictions, 64 threads", new Throughput(new Evictions(), 64), US, SPRING, JETCACHE);
     }
 

@@ -36,8 +36,7 @@ class EventLoopTest {
     @BeforeAll
     static void installBlockHound() {
         BlockHound.install(hound -> hound
-                // The JDK's executors and Lettuce hold locks for a few instructions, and two threads meet there by
-                // chance.
+                // Executors and Lettuce hold locks for a few instructions, and two threads meet there by chance.
                 .allowBlockingCallsInside("java.util.concurrent.locks.ReentrantLock", "lock")
                 .allowBlockingCallsInside("io.lettuce.core.protocol.SharedLock", "doExclusive")
                 .blockingMethodCallback(
