@@ -141,6 +141,24 @@ class FastMissTest extends OnRedis {
     }
 
     @Test
+    void theLateWriteBackOfAnEvictedLoadDoesNotDisplaceItsSuccessor() {
+        DefaultCacheClient client = proxied();
+        Call<Shop> evicted = startHeldLoad(client, gate);
+        Invalidation.BARE_DEL.after(db, null);
+
+        Shop peeked = overtakingTheWriteBack(
+                client,
+                () -> {
+                    gate.open();
+                    until(() -> count(Count.LOADS, client) == 3 && (evicted.isDone() || evicted.isParked()));
+                },
+                shops -> shops.async().getIfPresent(1L));
+
+        assertThat(peeked).extracting(Shop::getName).isEqualTo("new");
+        assertThat(evicted.result().getName()).isEqualTo("old");
+    }
+
+    @Test
     void closingWaitsForTheWriteBacks() {
         DefaultCacheClient client = proxied();
         redis.call("SCRIPT", "FLUSH");

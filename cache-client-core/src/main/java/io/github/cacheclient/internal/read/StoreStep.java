@@ -95,7 +95,9 @@ final class StoreStep {
         // The backlog's bound counts bytes alone, so the callback must not hold the read, with its loader and values.
         ReadPath path = read.path;
         Region region = read.keyspace.region;
-        writeBacks.add(key, fence, store.entry().content, reply, () -> confirm(path, region, shared, reply));
+        if (!writeBacks.tryAdd(key, fence, store.entry().content, reply, () -> confirm(path, region, shared, reply))) {
+            return false;
+        }
         shared.outliveCall();
         return true;
     }

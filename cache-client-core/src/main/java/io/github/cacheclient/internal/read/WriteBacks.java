@@ -32,15 +32,21 @@ final class WriteBacks {
         return content.length <= MAX_BYTES_EACH && pending.size() < MAX_PENDING;
     }
 
-    /** Keeps a write-back until Redis has answered it, and then runs {@code afterwards} on the thread that heard. */
+    /**
+     * Keeps a write-back until Redis has answered it, and then runs {@code afterwards} on the thread that heard. Returns
+     * false if the key has one already. An eviction has then voided either of the two, and only Redis knows which.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The reply has its own timeout, and afterwards looks at it.
-    void add(Key key, Fence lease, byte[] content, CompletableFuture<?> reply, Runnable afterwards) {
+    boolean tryAdd(Key key, Fence lease, byte[] content, CompletableFuture<?> reply, Runnable afterwards) {
         Pending write = new Pending(lease, content, reply);
-        pending.put(key, write);
+        if (pending.putIfAbsent(key, write) != null) {
+            return false;
+        }
         reply.whenComplete((stored, failure) -> {
             afterwards.run();
             pending.remove(key, write);
         });
+        return true;
     }
 
     /** Ask before the read is sent: a write-back that has gone by its reply may still have come after it. */
