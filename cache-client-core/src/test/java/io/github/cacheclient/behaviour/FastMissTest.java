@@ -355,6 +355,18 @@ class FastMissTest extends OnRedis {
     }
 
     @Test
+    void anEntryThatIsLoadedAmongManyMissesIsOfTheCurrentGeneration() {
+        redis.call("HSET", "cache-client:instances", "g:0-16384:" + SHOP, System.currentTimeMillis() + " 7");
+        redis.call("SET", SHOP + 2, json(2, "of no generation"));
+        CacheRegion<Long, Shop> shops = shops(afterManyMisses());
+
+        shops.get(1L, db::load);
+
+        assertThat(shops.get(1L, OnRedis::never).getName()).isEqualTo("old");
+        assertThat(shops.get(2L, db::load).getName()).isEqualTo("old");
+    }
+
+    @Test
     void aReadThatIsCancelledFreesTheLeaseThatWentOutWithIt() {
         DefaultCacheClient client = afterManyMisses();
         Trap firstReply = proxy.holdReply(KEY + "\r");

@@ -160,6 +160,23 @@ class TransactionTest extends OnRedis {
     }
 
     @Test
+    void amongManyMissesATransactionStallsNobodyAndCachesNoUncommittedRow() {
+        ids(100, 160).forEach(id -> shops.get(id, db::load));
+
+        rollBack(() -> {
+            rename("uncommitted");
+            Shop own = shops.get(1L, id -> {
+                assertThat(String.valueOf(stored(KEY))).doesNotStartWith("!lease:");
+                return select(id);
+            });
+            assertThat(own.getName()).isEqualTo("uncommitted");
+            elsewhere(() -> assertThat(read()).isEqualTo("old"));
+        });
+
+        assertThat(read()).isEqualTo("old");
+    }
+
+    @Test
     void aRollbackLeavesTheCacheAsItWas() {
         read();
         rollBack(() -> {
