@@ -275,8 +275,9 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <testExcludes>
-                <!-- It gives Spring the javax forms of JPA and JTA, which the newest Spring no longer takes. -->
+                <!-- These give Spring the javax forms of JPA and JTA, which the newest Spring no longer takes. -->
                 <testExclude>**/behaviour/CommitTest.java</testExclude>
+                <testExclude>**/behaviour/OpenInViewTest.java</testExclude>
               </testExcludes>
             </configuration>
           </plugin>

@@ -178,6 +178,13 @@
       <properties>
         <aot>true</aot>
       </properties>
+      <dependencies>
+        <dependency>
+          <!-- Boot still picks Lettuce. The hints that name Jedis's members are checked against this. -->
+          <groupId>redis.clients</groupId>
+          <artifactId>jedis</artifactId>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
