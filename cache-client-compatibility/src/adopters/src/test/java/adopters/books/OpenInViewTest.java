@@ -11,8 +11,11 @@ import io.github.cacheclient.testkit.RedisServer;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -28,8 +31,14 @@ class OpenInViewTest {
             CacheClient client = application.bean(CacheClient.class);
             CacheRegion<Long, String> titles = client.region("title:", String.class);
             CompletableFuture<String> slowLoad = new CompletableFuture<>();
-            CompletableFuture<String> holder = titles.async().get(1L, id -> slowLoad);
-            await().until(() -> slowLoad.getNumberOfDependents() > 0);
+            AtomicInteger loading = new AtomicInteger();
+            List<CompletableFuture<String>> holders = Stream.of(1L, 2L)
+                    .map(id -> titles.async().get(id, missing -> {
+                        loading.incrementAndGet();
+                        return slowLoad;
+                    }))
+                    .toList();
+            await().until(() -> loading.get() == holders.size());
 
             CompletableFuture<String> connected = request(application, () -> {
                 application.bean(Books.class).count();
@@ -37,13 +46,13 @@ class OpenInViewTest {
             });
             assertThat(connected).succeedsWithin(PATIENCE).isEqualTo("own load");
 
-            CompletableFuture<String> idle = request(application, () -> titles.get(1L, id -> "own load"));
+            CompletableFuture<String> idle = request(application, () -> titles.get(2L, id -> "own load"));
             await().until(() -> idle.isDone()
                     || client.extension().regions().stream().anyMatch(region -> region.count(Count.WAITS) > 0));
             slowLoad.complete("shared load");
 
             assertThat(idle).succeedsWithin(PATIENCE).isEqualTo("shared load");
-            assertThat(holder).succeedsWithin(PATIENCE).isEqualTo("shared load");
+            assertThat(holders.get(1)).succeedsWithin(PATIENCE).isEqualTo("shared load");
         }
     }
 

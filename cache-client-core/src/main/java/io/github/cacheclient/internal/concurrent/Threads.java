@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
@@ -20,17 +19,12 @@ import org.jspecify.annotations.Nullable;
  * resume on a pool of their own, so that no user code runs on a driver's I/O thread.
  */
 public final class Threads implements Time {
-    private static final int ASYNC_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
-
-    /** The pool starts this many more at most, to stand in for threads that a loader or a {@code join} holds. */
-    private static final int SPARE_ASYNC_THREADS = 256;
-
-    private static final int IDLE_SECONDS = 10;
+    static final int IDLE_SECONDS = 10;
 
     private final Ticker ticker = new Ticker(named("ticker"));
     private final Alarms alarms = new Alarms(named("timer"));
     private final ExecutorService workers = pool("worker", 64);
-    private final ForkJoinPool async = asyncPool(Thread.currentThread().getContextClassLoader());
+    private final AsyncPool async = new AsyncPool(AsyncPool.forkJoinPools());
 
     /** A client that never touches Redis has nothing to repeat. It starts no thread that would outlive its use. */
     public Threads(boolean ticking) {
@@ -38,6 +32,7 @@ public final class Threads implements Time {
             ticker.start();
         }
         every(Duration.ofMillis(100), alarms::startIfNeeded);
+        every(Duration.ofMillis(250), async::replaceIfStuck);
     }
 
     /** Returns a pool with no queue, whose idle threads end. */
@@ -63,30 +58,6 @@ public final class Threads implements Time {
         };
     }
 
-    /** A worker always inherits thread-locals from the thread that constructs it, so one with none does that. */
-    private static ForkJoinWorkerThread newWorker(ForkJoinPool pool) {
-        CompletableFuture<ForkJoinWorkerThread> made = CompletableFuture.supplyAsync(
-                () -> ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool), task -> start("starter", task));
-        // This may be an event loop, which must not park.
-        while (!made.isDone()) {
-            Thread.onSpinWait();
-        }
-        return made.join();
-    }
-
-    private static ForkJoinPool asyncPool(@Nullable ClassLoader applications) {
-        AtomicInteger started = new AtomicInteger();
-        ForkJoinPool.ForkJoinWorkerThreadFactory threads = pool -> {
-            ForkJoinWorkerThread thread = newWorker(pool);
-            thread.setName("cache-client-async-" + started.incrementAndGet());
-            thread.setContextClassLoader(applications);
-            return thread;
-        };
-        int most = ASYNC_THREADS + SPARE_ASYNC_THREADS;
-        return new ForkJoinPool(
-                ASYNC_THREADS, threads, null, true, 0, most, 1, saturated -> true, IDLE_SECONDS, TimeUnit.SECONDS);
-    }
-
     @Override
     public long nanos() {
         return System.nanoTime();
@@ -109,11 +80,7 @@ public final class Threads implements Time {
 
     /** Runs the next part of an asynchronous call. A call that outlasts the client ends on the common pool. */
     public void resume(Runnable call) {
-        try {
-            async.execute(call);
-        } catch (RejectedExecutionException closed) {
-            ForkJoinPool.commonPool().execute(call);
-        }
+        async.execute(call);
     }
 
     /** Runs user code that may block. If this is a thread of the pool for asynchronous calls, a spare stands in for it. */
@@ -174,6 +141,6 @@ public final class Threads implements Time {
         ticker.close();
         alarms.close();
         workers.shutdownNow();
-        async.shutdown();
+        async.close();
     }
 }

@@ -89,6 +89,12 @@ public final class AsyncDriver<ID, V, T extends @Nullable Object> {
 
     private void abort(Throwable failure) {
         read.lifetime.ended = true;
-        result.completeExceptionally(failure);
+        while (!result.isDone()) {
+            try {
+                result.completeExceptionally(failure);
+            } catch (OutOfMemoryError heapFull) {
+                // Nothing else would ever end the call, so this waits for the few bytes that it takes.
+            }
+        }
     }
 }

@@ -101,7 +101,8 @@ final class FetchStep {
             if (undecodableLog.claim(1_000)) {
                 // Only the class is logged, because a decoder's message quotes the value.
                 log.warn(
-                        "Key {} does not decode ({}), so it is loaded afresh. This is logged once a second at most.",
+                        "Key {} is loaded afresh, because its entry is damaged, was stored for another class, or predates"
+                                + " a lost eviction ({}). This is logged once a second at most.",
                         key,
                         e.getClass().getName());
             }
