@@ -29,6 +29,8 @@
     <!-- Only a module that sets this to false is published. -->
     <maven.deploy.skip>true</maven.deploy.skip>
     <hutool.version>5.8.48</hutool.version>
+    <redisson.version>3.52.0</redisson.version>
+    <redisson.adapter>redisson-spring-data-27</redisson.adapter>
     <junit.version>5.14.5</junit.version>
     <!-- Test JVMs are short-lived, so the optimising compiler and a concurrent collector cost them more than they save. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</test.jvm.options>
@@ -244,6 +246,8 @@
       <id>newest</id>
       <properties>
         <boot.oldest.version>${boot.newest.version}</boot.oldest.version>
+        <redisson.version>4.8.0</redisson.version>
+        <redisson.adapter>redisson-spring-data-41</redisson.adapter>
       </properties>
       <dependencyManagement>
         <dependencies>

@@ -15,7 +15,6 @@
 
   <properties>
     <maven.deploy.skip>false</maven.deploy.skip>
-    <redisson.version>3.52.0</redisson.version>
     <faults.tests>faults &amp; !soak</faults.tests>
   </properties>
 
@@ -116,7 +115,7 @@
     </dependency>
     <dependency>
       <groupId>org.redisson</groupId>
-      <artifactId>redisson-spring-data-27</artifactId>
+      <artifactId>${redisson.adapter}</artifactId>
       <version>${redisson.version}</version>
       <scope>test</scope>
     </dependency>
