@@ -73,9 +73,11 @@ public final class ThreadConnections {
     private static @Nullable Object get(Object start, String... getters) {
         Object value = start;
         for (String getter : getters) {
-            Method method =
-                    ReflectionUtils.findMethod(Objects.requireNonNull(value).getClass(), getter);
-            value = ReflectionUtils.invokeMethod(Objects.requireNonNull(method), value);
+            Class<?> type = Objects.requireNonNull(value).getClass();
+            Method method = Objects.requireNonNull(ReflectionUtils.findMethod(type, getter));
+            // Hibernate 7 declares one of these public methods in a class that is not public.
+            ReflectionUtils.makeAccessible(method);
+            value = ReflectionUtils.invokeMethod(method, value);
         }
         return value;
     }
