@@ -59,9 +59,8 @@ final class AsyncPool {
      */
     private static @Nullable ForkJoinWorkerThread newWorker(ForkJoinPool pool) {
         AtomicReference<@Nullable ForkJoinWorkerThread> made = new AtomicReference<>();
-        Thread maker = Threads.named("starter")
-                .newThread(() -> made.set(ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool)));
-        maker.start();
+        Thread maker = Threads.start(
+                "starter", () -> made.set(ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool)));
         // This may be an event loop, which must not park.
         while (made.get() == null && maker.isAlive()) {
             Thread.onSpinWait();

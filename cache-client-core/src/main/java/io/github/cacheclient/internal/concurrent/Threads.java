@@ -41,9 +41,11 @@ public final class Threads implements Time {
                 0, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
     }
 
-    /** Runs a task on a thread of its own. */
-    public static void start(String name, Runnable task) {
-        named(name).newThread(task).start();
+    /** Runs a task on a thread of its own, and returns that thread. */
+    public static Thread start(String name, Runnable task) {
+        Thread thread = named(name).newThread(task);
+        thread.start();
+        return thread;
     }
 
     /** Makes daemon threads that inherit nothing from the caller who starts one, whose thread-locals may hold a tenant. */
